@@ -1,0 +1,1 @@
+"""Graphnosis: an encrypted local memory that tends itself."""

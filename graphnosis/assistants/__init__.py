@@ -1,0 +1,1 @@
+"""The MCP relay and the socket that answers it."""

@@ -1,0 +1,1 @@
+"""The API that every face calls, split by subject."""

@@ -1,0 +1,1 @@
+"""Typed faces of the compiled kernels."""

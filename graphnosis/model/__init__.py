@@ -1,0 +1,1 @@
+"""Frozen records, plans and errors that every layer shares."""

@@ -1,0 +1,11 @@
+"""A text together with the context that decides what it means."""
+
+from typing import NamedTuple
+
+
+class Utterance(NamedTuple):
+    text: str
+    heading: str = ""
+    speaker: str = ""  # empty for the user, and for a document with no speaker
+    day: str = ""  # YYYY-MM-DD when said; empty when unknown
+    by_assistant: bool = False

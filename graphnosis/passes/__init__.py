@@ -1,0 +1,1 @@
+"""Upkeep: each pass takes a snapshot and returns a plan."""

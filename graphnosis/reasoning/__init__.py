@@ -1,0 +1,1 @@
+"""Reading facts, and the logic over them."""

@@ -1,0 +1,1 @@
+"""Keys, schema, the journal and all SQL."""

@@ -1,0 +1,1 @@
+"""What a text says: normal form, sentences, sameness, differences and names."""

@@ -1,0 +1,1 @@
+"""Data files, shipped as graphnosis.resources."""
