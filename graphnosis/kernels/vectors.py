@@ -1,0 +1,108 @@
+"""Cosines of int8 vectors, in ten-thousandths rounded down. A vector of zeros scores 0 with everything.
+
+`path` and `threads` choose how the work is done and never change a result.
+"""
+
+import math
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from graphnosis.kernels import _vectors
+from graphnosis.kernels.arrays import check_range, checked, checked_number
+from graphnosis.kernels.embedding import DIMENSIONS
+from graphnosis.kernels.pairs import SCORE_SCALE, Pairs, checked_rows, collect_pairs, no_pairs
+from graphnosis.kernels.threads import thread_count
+from graphnosis.model.errors import InvalidInputError
+
+_PATHS = ("portable", "avx2", "avx512")
+_UNREACHABLE = SCORE_SCALE + 1
+_QUERIES_PER_SLICE = 1024
+_RADIUS_DEVIATIONS = 2.5
+
+
+def cpu_paths() -> tuple[str, ...]:
+    """The instruction sets that this CPU can run, slowest first."""
+    return _PATHS[: _vectors.path_count()]
+
+
+def sign_radius(threshold: int) -> int:
+    """In how many signs two vectors may differ and still be scored against `threshold`.
+
+    A sign differs with probability angle / pi, so the count is close to binomial. The radius lies well above
+    its mean at the threshold, and further still above that of any closer pair.
+    """
+    chance = math.acos(min(threshold, SCORE_SCALE) / SCORE_SCALE) / math.pi
+    deviation = math.sqrt(DIMENSIONS * chance * (1 - chance))
+    return math.ceil(DIMENSIONS * chance + _RADIUS_DEVIATIONS * deviation)
+
+
+def vector_pairs(
+    vectors: ArrayLike,
+    groups: ArrayLike,
+    fresh: ArrayLike,
+    ranks: ArrayLike,
+    *,
+    within: int,
+    across: int | None,
+    keep: int | None,
+    path: str | None = None,
+    threads: int | None = None,
+) -> Pairs:
+    """Find pairs whose cosine reaches `within` in one group, or `across` between two (None: no such pairs).
+
+    A pair must also differ in at most `sign_radius` signs, taken at the lower threshold. `keep` counts the
+    two kinds of partner separately. The other arguments are described in `pairs`.
+    """
+    matrix = checked("vectors", vectors, np.int8, None, DIMENSIONS)
+    rows = checked_rows(len(matrix), groups, fresh, ranks, keep)
+    within = checked_number("within", within, 1)
+    between = _UNREACHABLE if across is None else checked_number("across", across, 1)
+    path_number = _path_number(path)
+
+    # Rows that can pair stand together, fresh ones first, so each fresh row need only look ahead.
+    live = np.flatnonzero(rows.groups >= 0)
+    runs = rows.groups[live].astype(np.int64) if across is None else np.zeros(len(live), np.int64)
+    by_run = np.argsort(2 * runs - rows.fresh[live], kind="stable")
+    order, runs = live[by_run].astype(np.int32), runs[by_run]
+    queries = np.flatnonzero(rows.fresh[order]).astype(np.int32)
+    threads = thread_count(threads, len(queries), _QUERIES_PER_SLICE)
+    if not len(queries):
+        return no_pairs()
+    ends = np.searchsorted(runs, runs[queries], side="right").astype(np.int32)
+
+    radius = sign_radius(min(within, between))
+    join = _vectors.Join(path_number, matrix, rows.groups, order, queries, ends, radius, within, between)
+    workers = [_vectors.Worker(join, rows.ranks, rows.fresh, rows.keep) for _ in range(threads)]
+    return collect_pairs(workers, len(queries), _QUERIES_PER_SLICE)
+
+
+def cosines(vectors: ArrayLike, query: ArrayLike, *, path: str | None = None) -> NDArray[np.int32]:
+    """Score every row against one vector."""
+    matrix = checked("vectors", vectors, np.int8, None, DIMENSIONS)
+    scores = np.empty(len(matrix), np.int32)
+    _vectors.cosines(_path_number(path), matrix, checked("query", query, np.int8, DIMENSIONS), scores)
+    return scores
+
+
+def pair_cosines(
+    vectors: ArrayLike, left: ArrayLike, right: ArrayLike, *, path: str | None = None
+) -> NDArray[np.int32]:
+    """Score each row named in `left` against the one named beside it in `right`."""
+    matrix = checked("vectors", vectors, np.int8, None, DIMENSIONS)
+    left_rows = checked("left", left, np.int32, None)
+    right_rows = checked("right", right, np.int32, len(left_rows))
+    check_range("left", left_rows, 0, len(matrix) - 1)
+    check_range("right", right_rows, 0, len(matrix) - 1)
+    scores = np.empty(len(left_rows), np.int32)
+    _vectors.pair_cosines(_path_number(path), matrix, left_rows, right_rows, scores)
+    return scores
+
+
+def _path_number(path: str | None) -> int:
+    paths = cpu_paths()
+    if path is None:
+        return len(paths) - 1
+    if path not in paths:
+        raise InvalidInputError(f"this CPU has no path {path!r}; it has {', '.join(paths)}")
+    return paths.index(path)
