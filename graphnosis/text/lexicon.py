@@ -1,0 +1,88 @@
+"""What is known of a lower-cased English word without its sentence, and which language a text is in."""
+
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from graphnosis.text.wordlists import word_lines, word_set
+from graphnosis.text.words import HAS_CJK, words
+
+WORDS_CACHED = 1 << 16
+_ENDINGS = (
+    ("ies", "y", "s"), ("s", "", "s"), ("es", "", "s"),
+    ("ied", "y", "past"), ("ed", "e", "past"), ("ed", "", "past"),
+    ("ing", "e", "ing"), ("ing", "", "ing"),
+)  # fmt: skip
+
+
+class Entry(NamedTuple):
+    base: str
+    form: str  # "base", "s", "past" or "ing"
+    kinds: str  # of n(oun), v(erb), a(djective) and (adve)r(b), likeliest first; empty when unknown
+    rare: bool = False
+
+
+@cache
+def _lexicon() -> dict[str, str]:
+    return dict(line.split(" ") for line in word_lines("lexicon"))
+
+
+@cache
+def _irregular() -> dict[str, Entry]:
+    entries = {}
+    for form, base, kind in map(str.split, reversed(word_lines("irregular"))):
+        shape = "s" if kind == "n" or form.endswith("s") else "ing" if form.endswith("ing") else "past"
+        if base in _lexicon():
+            entries[form] = Entry(base, shape, kind if shape != "s" else _lexicon()[base].rstrip("*"))
+    return entries
+
+
+@lru_cache(WORDS_CACHED)
+def look_up(word: str) -> Entry:
+    own = _lexicon().get(word, "")
+    found = _irregular().get(word) or _inflected(word)
+    # "need" and "news" are not inflections, though they look like them.
+    if found and not (own.startswith("v") or word in ("bed", "red", "news", "seed", "thing", "gas", "data")):
+        return found._replace(kinds=found.kinds + own.rstrip("*"))
+    return Entry(word, "base", own.rstrip("*"), own.endswith("*"))
+
+
+def _inflected(word: str) -> Entry | None:
+    if len(word) < 4 or word.endswith("ss"):
+        return None
+    found = []
+    for ending, replacement, form in _ENDINGS:
+        if word.endswith(ending):
+            base = word.removesuffix(ending) + replacement
+            kinds = _lexicon().get(base, "")
+            if "v" in kinds or (form == "s" and "n" in kinds):
+                found.append(Entry(base, form, kinds.rstrip("*") if form == "s" else "v", "*" in kinds))
+    return min(found, key=lambda entry: entry.rare, default=None)
+
+
+@lru_cache(WORDS_CACHED)
+def is_english(word: str) -> bool:
+    if word in word_set("stop") or word in word_set("not_names"):
+        return True
+    return bool(look_up(word.partition("'")[0]).kinds)
+
+
+def language(sentence: str) -> str:
+    """One of en, es, de, fr and cjk, or empty for any other language and when it is unclear."""
+    if HAS_CJK.search(sentence):
+        return "cjk"
+    found = [word for word in words(sentence) if word[0].isalpha()]
+    pieces = [piece for word in found for piece in word.split("'")]
+    english = sum(word in word_set("stop") for word in found)
+    count, likeliest = max(
+        (sum(piece in word_set(f"language_{code}") for piece in pieces), code) for code in ("es", "de", "fr")
+    )
+    other = not word_set("language_other").isdisjoint(found)
+    # A capitalised word that is not known may be a name, in any language.
+    capitalised = set(words(" ".join(word for word in sentence.split() if not word.islower())))
+    capitalised -= {word for word in found if word.partition("'")[2] in ("est", "était", "ai", "a")}
+    capitalised -= word_set(f"language_{likeliest}")
+    judged = [is_english(word) for word in found if is_english(word) or word not in capitalised]
+    share = sum(judged) / len(judged) if judged else float(not found)
+    if share >= 0.8 or (share >= 0.6 and english >= count and not other):
+        return "en"
+    return likeliest if count and not other else ""

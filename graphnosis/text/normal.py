@@ -1,0 +1,93 @@
+"""The normal form, which removes only presentation, and plain text for reading and search."""
+
+import re
+
+from graphnosis.text.markup import Rendering
+from graphnosis.text.tags import REAL
+from graphnosis.text.wordlists import word_set
+
+# One line of ASCII with single spaces and no mark that markup or code could use.
+_BARE = re.compile(r"[A-Za-z0-9][A-Za-z0-9,.;:'\"?!%$/@+-]*+(?: [A-Za-z0-9,.;:'\"?!%$/@+-]++)++")
+_IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
+_WIDE_GAP = re.compile(rf"(?<=[。，、！？；：])\s++|(?<=[{_IDEOGRAPH}])\n(?=[{_IDEOGRAPH}])")
+_BULLET = re.compile(r"^([ \t]*+)[-*•][ \t]++(?![\d$€£.])", re.MULTILINE)
+_TICKED = re.compile(r"^([ \t]*+(?:[-*•] ++)?)\[X\](?= )", re.MULTILINE)
+_TABLE_ROW = re.compile(r"^[ \t]*+(\|.*\|)[ \t]*+$", re.MULTILINE)
+_FIRST_WORD = re.compile(r"([\"'(¿¡]?)([^\W\d_]++)(?:['-][^\W\d_]++)*+(?=[,;:!?.]?(?: |$))")
+_OBJECT_FOLLOWS = re.compile(r" (?:i|I|you|we|the|a|an|my|our|your|it|this|that|be|to)\b")
+_SECRET_FOLLOWS = re.compile(r" is (?:the|my|our) (?:\S+ ){0,3}(?:pass(?:word|phrase|code)|username|login)\b")
+_CELL_TAG = re.compile(rf" ?({REAL}</?(?:t[dhr]|table|thead|tbody|[ou]l|li)\[\]>) ?")
+
+
+def is_bare(text: str) -> bool:
+    """Whether the text is its own plain text, so that no markup needs reading."""
+    return _BARE.fullmatch(text) is not None and not text.startswith(("import ", "from ", "class "))
+
+
+def normal_form(text: str) -> str:
+    """Equal for two texts only when they differ in nothing but presentation. Not meant for display."""
+    if is_bare(text):
+        return without_edges(text)
+    rendering = Rendering(text)
+    return normal_piece(rendering, rendering.shown)
+
+
+def plain_text(text: str) -> str:
+    """The text without markup. Lines, code, checkboxes and ~~strike-through~~ stay."""
+    return text if is_bare(text) else plain_piece(rendering := Rendering(text), rendering.shown)
+
+
+def prose_text(text: str) -> str:
+    """Plain text without its blocks of code."""
+    if is_bare(text):
+        return text
+    rendering = Rendering(text)
+    return rendering.plain(_tidy(rendering.shown), with_code=False).strip()
+
+
+def plain_piece(rendering: Rendering, shown: str) -> str:
+    return rendering.plain(_tidy(shown)).strip()
+
+
+def normal_piece(rendering: Rendering, shown: str) -> str:
+    """The normal form of a rendering's whole text, or of one of its sentences."""
+    shown = _with_plain_bullets(_TICKED.sub(r"\1[x]", shown))
+    if "|" in shown:
+        shown = _TABLE_ROW.sub(lambda row: "|".join(map(str.strip, row[1].split("|"))) + f"{REAL}/", shown)
+    normal = rendering.normal(without_edges(" ".join(_WIDE_GAP.sub("", shown).split())))
+    return _CELL_TAG.sub(r"\1", normal) if REAL in normal else normal
+
+
+def without_edges(line: str) -> str:
+    """Drop a final full stop, and the capital of an ordinary first word."""
+    if line.endswith((".", "。")) and line[-2:-1] not in ("", " ", ".", "/", "\\", "*"):
+        line = line[:-1]
+    first = _FIRST_WORD.match(line)
+    if first and _has_ordinary_capital(first):
+        return first[1] + first[2].lower() + line[first.end(2) :]
+    return line
+
+
+def _has_ordinary_capital(first: re.Match[str]) -> bool:
+    word, line = first[2], first.string
+    if not word.istitle() or _SECRET_FOLLOWS.match(line, first.end()):
+        return False
+    if len(word) == 1:
+        return word in "AIÀ" and not line.startswith((" is ", " = ", " and "), first.end())
+    return word.lower() not in word_set("case_words") or bool(_OBJECT_FOLLOWS.match(line, first.end()))
+
+
+def _with_plain_bullets(shown: str) -> str:
+    """One bullet is styling. Several mark items, and their depth says which belongs to which."""
+    bullets = list(_BULLET.finditer(shown))
+    if len(bullets) == 1 and not shown[: bullets[0].start()].strip():
+        return shown[bullets[0].end() :]
+    indents = sorted({len(bullet[1].expandtabs(4)) for bullet in bullets})
+    return _BULLET.sub(
+        lambda bullet: "-" + f"{REAL}>" * indents.index(len(bullet[1].expandtabs(4))) + " ", shown
+    )
+
+
+def _tidy(shown: str) -> str:
+    lines = "\n".join(" ".join(line.split()) for line in shown.split("\n"))
+    return re.sub(r"\n{3,}", "\n\n", lines)

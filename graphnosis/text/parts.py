@@ -1,0 +1,35 @@
+"""The parts of a text that another text may equal: its sentences and its opening clauses."""
+
+import re
+from itertools import islice
+from typing import NamedTuple
+
+from graphnosis.text.markup import Rendering
+from graphnosis.text.normal import normal_piece, plain_piece
+from graphnosis.text.sentences import split_sentences
+
+_CLAUSE_END = re.compile(r";\s|；|,\s++and\s")
+_CLAUSES_TRIED = 4
+
+
+class Part(NamedTuple):
+    normal: str
+    plain: str
+
+
+class Parts(NamedTuple):
+    sentences: list[Part]
+    clauses: list[tuple[Part, str]]  # each opening clause, and the rest of its sentence from the joint on
+
+
+def parts_of(rendering: Rendering) -> Parts:
+    def part(shown: str) -> Part:
+        return Part(normal_piece(rendering, shown), " ".join(plain_piece(rendering, shown).split()))
+
+    sentences = split_sentences(rendering.shown) or [""]
+    first = sentences[0]
+    clauses = [
+        (part(first[: joint.start()]), part(first[joint.start() :]).plain)
+        for joint in islice(_CLAUSE_END.finditer(first), _CLAUSES_TRIED)
+    ]
+    return Parts([part(sentence) for sentence in sentences], clauses)

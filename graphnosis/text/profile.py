@@ -1,0 +1,89 @@
+"""Everything about a text that is worked out once, when it is saved, and stored with it."""
+
+import re
+from functools import lru_cache
+from hashlib import blake2b
+from typing import NamedTuple
+from zlib import crc32
+
+from graphnosis.text.leaning import is_personal, leans
+from graphnosis.text.lexicon import WORDS_CACHED
+from graphnosis.text.markup import Rendering
+from graphnosis.text.names import names_in
+from graphnosis.text.normal import is_bare, normal_piece, plain_piece, without_edges
+from graphnosis.text.parts import parts_of
+from graphnosis.text.quantities import CALENDAR_WORDS, NUMBER_WORDS
+from graphnosis.text.words import words
+
+_SEVERAL_PARTS = re.compile(r"[.!?;]\S* |, and ")
+_DIGIT = re.compile(r"\d")
+_VARYING_WORDS = CALENDAR_WORDS | NUMBER_WORDS.keys()
+_CJK_WEEKDAY = re.compile(r"(?:星期|周|週)[一二三四五六日天]|[月火水木金土日]曜日")
+_MASKED_RUN = re.compile(r"#(?: (?:#|am|pm))+")
+
+
+class Profile(NamedTuple):
+    plain: str
+    normal_key: int
+    leans: bool
+    personal: bool
+    template_key: int  # equal for texts that differ only in numbers and dates; 0 when there are none
+    tokens: list[int]
+    opening_key: int  # among the part_keys of any text that provably contains this one
+    part_keys: tuple[int, ...]
+    names: tuple[str, ...]
+
+
+def profile(text: str) -> Profile:
+    if is_bare(text) and not _SEVERAL_PARTS.search(text):
+        key = stable_key(without_edges(text))
+        return _profile(text, key, key, ())
+    return full_profile(text)
+
+
+def full_profile(text: str) -> Profile:
+    """The same as `profile`, without its short cut for one plain sentence."""
+    rendering = Rendering(text)
+    sentences, clauses = parts_of(rendering)
+    parts = [clause for clause, _ in clauses] + (sentences if len(sentences) > 1 else [])
+    return _profile(
+        plain_piece(rendering, rendering.shown),
+        stable_key(normal_piece(rendering, rendering.shown)),
+        stable_key(sentences[0].normal),
+        tuple(sorted({stable_key(part.normal) for part in parts})),
+    )
+
+
+def stable_key(text: str) -> int:
+    """A signed 64-bit hash that is the same in every process."""
+    return int.from_bytes(blake2b(text.encode("utf-8", "surrogatepass"), digest_size=8).digest(), signed=True)
+
+
+def _profile(plain: str, normal_key: int, opening_key: int, part_keys: tuple[int, ...]) -> Profile:
+    found = words(plain)
+    return Profile(
+        plain,
+        normal_key,
+        leans(plain, found),
+        is_personal(plain, found),
+        _template_key(plain, found),
+        # A text of symbols alone still needs a token, or it could never be found.
+        sorted(set(map(_token, found or plain.split()))),
+        opening_key,
+        part_keys,
+        names_in(plain),
+    )
+
+
+@lru_cache(WORDS_CACHED)
+def _token(word: str) -> int:
+    return crc32(word.encode("utf-8", "surrogatepass"))
+
+
+def _template_key(plain: str, found: list[str]) -> int:
+    if not plain.isascii() and _CJK_WEEKDAY.search(plain):
+        found = words(_CJK_WEEKDAY.sub("0", plain))
+    elif _VARYING_WORDS.isdisjoint(found) and not _DIGIT.search(plain):
+        return 0
+    masked = " ".join("#" if word in _VARYING_WORDS or _DIGIT.search(word) else word for word in found)
+    return stable_key(_MASKED_RUN.sub("#", masked))
