@@ -1,1 +1,23 @@
-"""Files, pages and feeds to passages."""
+"""Files, folders, URLs and feeds to passages. Nothing here touches a cortex."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from graphnosis.model.reading import ReadEvent
+from graphnosis.readers.feeds import FeedPoll, feeds_in_opml, poll_feed
+from graphnosis.readers.files import read_path
+from graphnosis.readers.source import Known, never
+from graphnosis.readers.web import read_url
+
+__all__ = ["FeedPoll", "feeds_in_opml", "never", "poll_feed", "read"]
+
+
+def read(location: str, *, known: Known = never, exclude: Sequence[Path] = ()) -> Iterator[ReadEvent]:
+    """The events of a file, a folder or an http(s) URL. Bad input gives a `Notice`, never an exception.
+
+    `known(scope, fingerprint)` is asked before a scope is parsed. Nothing in `exclude` is ever opened.
+    """
+    if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", location):
+        return read_url(location, known)
+    return read_path(location, known, exclude)

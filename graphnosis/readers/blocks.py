@@ -1,0 +1,183 @@
+"""From a document's blocks (headings, paragraphs, code, rows) to passages with their context."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Literal, NamedTuple
+
+from graphnosis.model.reading import Advanced, Notice, Passage
+from graphnosis.readers.scopes import label
+from graphnosis.text.sentences import sentence_spans
+
+PASSAGE_CHARACTERS = 600
+_SHORT_TAIL = 120  # a paragraph is not cut to leave less than this
+_LONGEST_SENTENCE = 3000
+_HEADING_CHARACTERS = 200
+_CONTEXT_CHARACTERS = 120
+_LAST_SPACE = re.compile(r"(?s).*\s")
+_SPACE = re.compile(r"\s")
+
+Kind = Literal[
+    "prose",
+    "whole",  # code: never cut
+    "heading",
+    "title",  # context for all that follows, and never a passage
+    "columns",  # a table's header: context for its rows
+    "row",
+    "lead",  # a term or label, with its separator: opens the prose that follows
+    "tail",  # markup that only means something beside the passage before it
+    "break",  # ends a table or a lead
+]
+
+
+class Block(NamedTuple):
+    kind: Kind
+    text: str
+    level: int = 0  # of a heading
+    context: str = ""  # the list item or term that it stands under
+
+
+Found = Block | Advanced | Notice
+
+
+def table_row(cells: Iterable[str]) -> str:
+    return "| " + " | ".join(" ".join(cell.split()).replace("|", "\\|") for cell in cells) + " |"
+
+
+def fenced(code: str) -> str:
+    fence = "`" * max(3, 1 + max(map(len, re.findall("`+", code)), default=0))
+    return f"{fence}\n{code}\n{fence}"
+
+
+def as_context(text: str) -> str:
+    return label(text, _CONTEXT_CHARACTERS)
+
+
+def cut_prose(text: str) -> list[str]:
+    """Pieces near the passage length, cut between sentences. Only white space is lost."""
+    if len(text) <= PASSAGE_CHARACTERS + _SHORT_TAIL:
+        return [text]
+    cuts = []
+    start = end = 0
+    for unit_start, unit_end in _units(text):
+        is_full = unit_end - start > PASSAGE_CHARACTERS and end - start >= _SHORT_TAIL
+        if is_full and len(text) - unit_start >= _SHORT_TAIL // 2:
+            cuts.append(text[start:end].strip())
+            start = unit_start
+        end = unit_end
+    return [*cuts, text[start:].strip()]
+
+
+def _units(text: str) -> Iterator[tuple[int, int]]:
+    """Sentences; where there is no punctuation to go by, lines, and failing those, words."""
+    for start, end in sentence_spans(text):
+        if end - start > _LONGEST_SENTENCE:
+            while end - start > PASSAGE_CHARACTERS:
+                reach = start + PASSAGE_CHARACTERS
+                cut = text.rfind("\n", start, reach) + 1 or text.find("\n", reach, min(end, reach + 600)) + 1
+                if not cut:
+                    space = _LAST_SPACE.match(text, start, reach) or _SPACE.search(text, reach, end)
+                    cut = space.end() if space else end
+                yield start, cut
+                start = cut
+        yield start, end
+
+
+class _Outline:
+    """The open headings. One with nothing under it is context for nothing, so it becomes a passage."""
+
+    def __init__(self, title: str) -> None:
+        self._title = title
+        self._open: list[tuple[int, str]] = []
+        self._is_unused = False
+        self.path = title
+
+    def use(self, *inner: str) -> str:
+        self._is_unused = False
+        return " > ".join(filter(None, (self.path, *inner))) if any(inner) else self.path
+
+    def entitle(self, title: str) -> None:
+        self._title = title
+        self._update()
+
+    def open(self, level: int, text: str) -> Iterator[Passage]:
+        yield from self.close(level)
+        if len(text) > _HEADING_CHARACTERS:
+            yield from (Passage(piece, self.path) for piece in cut_prose(text))
+        self._open.append((level, label(text, _HEADING_CHARACTERS)))
+        self._is_unused = len(text) <= _HEADING_CHARACTERS
+        self._update()
+
+    def close(self, level: int) -> Iterator[Passage]:
+        while self._open and self._open[-1][0] >= level:
+            _, text = self._open.pop()
+            self._update()
+            if self._is_unused:
+                yield Passage(text, self.use())
+
+    def _update(self) -> None:
+        names = [text for _, text in self._open]
+        if names and names[0].casefold() == self._title.partition(" #")[0].casefold():
+            del names[0]
+        self.path = " > ".join(filter(None, (self._title, *names)))
+
+
+def passages_of(blocks: Iterable[Found], title: str = "") -> Iterator[Passage | Advanced | Notice]:
+    outline = _Outline(title)
+    waiting: Block | None = None  # a lead or a table's header that nothing has used yet
+    columns = ""
+    for block in _with_tails(blocks):
+        if not isinstance(block, Block):
+            yield block
+            continue
+        kind, text, level, context = block
+        if waiting:
+            if (
+                waiting.kind == "lead"
+                and kind in ("prose", "lead")
+                and len(waiting.text) < PASSAGE_CHARACTERS
+            ):
+                text, context = waiting.text + text, waiting.context
+            elif not (waiting.kind == "columns" and kind == "row" and len(waiting.text) <= len(columns) + 4):
+                yield Passage(waiting.text.rstrip(":\n "), outline.use(waiting.context))
+            waiting = None
+        if kind == "prose":
+            heading = outline.use(context)
+            for piece in cut_prose(text):
+                yield Passage(piece, heading)
+        elif kind == "row":
+            yield Passage(text, outline.use(context, columns))
+            continue
+        elif kind == "whole":
+            yield Passage(text, outline.use(context))
+        elif kind == "heading":
+            yield from outline.open(level, text)
+        elif kind == "title":
+            outline.entitle(label(text))
+        elif kind != "break":
+            waiting = Block(kind, text, level, context)
+        columns = label(text.strip("| "), 300) if kind == "columns" else ""
+        if waiting and kind == "columns" and len(text) <= 300:
+            waiting = waiting._replace(text=f"| {columns} |")
+    if waiting:
+        yield Passage(waiting.text.rstrip(":\n "), outline.use(waiting.context))
+    yield from outline.close(0)
+
+
+def _with_tails(blocks: Iterable[Found]) -> Iterator[Found]:
+    last: Block | None = None
+    try:
+        for block in blocks:
+            if not isinstance(block, Block):
+                yield block
+            elif block.kind != "tail":
+                if last:
+                    yield last
+                last = block
+            elif last and last.kind in ("prose", "whole") and len(last.text) < 10 * _LONGEST_SENTENCE:
+                last = last._replace(text=f"{last.text}\n{block.text}")
+    except Exception:
+        if last:
+            yield last
+        raise
+    if last:
+        yield last

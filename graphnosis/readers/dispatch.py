@@ -1,0 +1,52 @@
+"""Find the format of a source and run it."""
+
+import hashlib
+import importlib
+import pkgutil
+from collections.abc import Iterator
+from functools import cache
+
+from graphnosis.model.reading import Advanced, Notice, ReadEvent
+from graphnosis.readers import formats
+from graphnosis.readers.problems import notice_for
+from graphnosis.readers.scopes import read_scope
+from graphnosis.readers.source import Format, Source
+
+_DIGEST_CHUNK_BYTES = 4 * 2**20
+
+
+@cache
+def all_formats() -> tuple[Format, ...]:
+    names = sorted(module.name for module in pkgutil.iter_modules(formats.__path__))
+    found = [importlib.import_module(f"{formats.__name__}.{name}").FORMAT for name in names]
+    return tuple(sorted(found, key=lambda format_: format_.rank))
+
+
+def read_source(source: Source) -> Iterator[ReadEvent]:
+    try:
+        format_ = next(format_ for format_ in all_formats() if format_.claims(source))
+        if not format_.streamed:
+            source.check_size()
+        if format_.own_scopes:
+            yield from format_.read(source)
+        else:
+            if not source.fingerprint:
+                yield from _take_fingerprint(source)
+            yield from read_scope(
+                source.scope, source.fingerprint, source.where, source.known, lambda: format_.read(source)
+            )
+    except Exception as error:
+        yield notice_for(error, source.where)
+    if source.encoding and source.encoding.doubt:
+        yield Notice("warning", source.where, source.encoding.doubt)
+    yield source.advanced(source.size)
+
+
+def _take_fingerprint(source: Source) -> Iterator[Advanced]:
+    content = hashlib.sha256()
+    source.stream.seek(0)
+    while chunk := source.stream.read(min(_DIGEST_CHUNK_BYTES, source.size + 1)):
+        content.update(chunk)
+        if len(chunk) == _DIGEST_CHUNK_BYTES:
+            yield source.advanced(0)
+    source.fingerprint = content.hexdigest()[:32]

@@ -1,0 +1,41 @@
+"""A web page, saved or fetched."""
+
+import re
+from collections.abc import Iterator
+
+from graphnosis.model.reading import Passage, ReadEvent
+from graphnosis.readers.blocks import passages_of
+from graphnosis.readers.html_blocks import Page
+from graphnosis.readers.notes import SUFFIXES as MARKDOWN_SUFFIXES
+from graphnosis.readers.problems import UnreadableError
+from graphnosis.readers.scopes import label, pieces
+from graphnosis.readers.source import BY_SYNTAX, Format, Source
+from graphnosis.readers.times import time_or_nothing
+
+_OPENERS = ("div", "p", "h1", "h2", "table", "ul", "article", "section", "meta", "title")
+_ANY_TAG = re.compile(r"<[a-zA-Z!/]|&#?\w+;")
+
+
+def _claims(source: Source) -> bool:
+    if source.xml_root in ("html", "head", "body") or "<!doctype html" in source.xml_prolog.lower():
+        return True
+    if source.suffix in (".html", ".htm", ".xhtml") or source.media_type == "text/html":
+        return _ANY_TAG.search(source.head) is not None and not source.head.startswith(('{"', "[{"))
+    return source.xml_root in _OPENERS and source.suffix not in MARKDOWN_SUFFIXES
+
+
+def _read(source: Source) -> Iterator[ReadEvent]:
+    if "<!ENTITY" in source.xml_prolog:
+        raise UnreadableError("it declares XML entities, which are never expanded")
+    page = Page("/".join(source.scope.split("/")[:3]) + "/" if source.is_page else "")
+    for _ in page.parse(source.chunks()):
+        yield source.advanced()
+    blocks = list(page.blocks())
+    title = "" if any(block.level == 1 for block in blocks) else label(page.title)
+    found = passages_of(blocks, title)
+    if said_at := time_or_nothing(page.published):
+        found = (each._replace(said_at=said_at) if isinstance(each, Passage) else each for each in found)
+    yield from pieces(source.document(), found, source.where)
+
+
+FORMAT = Format(BY_SYNTAX, _claims, _read)

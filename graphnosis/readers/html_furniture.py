@@ -1,0 +1,64 @@
+"""Which parts of a page are navigation and furniture rather than its text."""
+
+import re
+from collections.abc import Mapping
+from typing import Literal
+
+# "sure" goes unless it turns out to wrap the page; "beside" goes if the page marks its main text
+# elsewhere; "if-links" goes if it is mostly links.
+Suspicion = Literal["", "sure", "beside", "if-links"]
+
+_UNSEEN_TAGS = frozenset(
+    {"script", "style", "template", "svg", "select", "datalist", "button", "iframe", "canvas", "noscript"}
+    | {"annotation", "annotation-xml", "rp", "audio", "video", "noembed", "noframes", "en-crypt"}
+)
+_UNSEEN_CLASSES = frozenset(
+    {"headerlink", "sr-only", "visually-hidden", "screen-reader-text", "skip-link", "mw-editsection"}
+    | {"copybutton", "linenos", "fn-bracket"}
+)
+_UNSEEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
+_SURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"})
+_SURE_NAME = re.compile(
+    r"nav(?:bar|header|footer|box|igation)?|(?:main|site|top|mobile)[-_]?(?:nav|menu)|breadcrumbs?|toc"
+    r"|toctree-wrapper|list-of-\w+|sphinxsidebar|site[-_]?(?:header|footer)|ads?|advert(?:isement)?"
+    r"|(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|consent|popup|dialog)|newsletter[-_]signup"
+    r"|(?:share|social)[-_](?:buttons|links|bar)"
+)
+_LINKS_NAME = re.compile(
+    r"(?:^|[-_])(?:nav|menu|share|social|related|pagination|pager|sidebar|header|footer)"
+)
+
+
+def is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:
+    if tag in _UNSEEN_TAGS:
+        return True
+    if not attributes or tag in ("html", "body"):
+        return False
+    return (
+        attributes.get("hidden", "until-found") != "until-found"
+        or not _UNSEEN_CLASSES.isdisjoint(attributes.get("class", "").split())
+        or ("style" in attributes and _UNSEEN_STYLE.search(attributes["style"]) is not None)
+    )
+
+
+def is_main(tag: str, attributes: Mapping[str, str]) -> bool:
+    return tag in ("main", "article") or attributes.get("role") == "main"
+
+
+def suspicion(tag: str, attributes: Mapping[str, str], in_content: bool) -> Suspicion:
+    """`in_content` is whether the element lies in an article, section, quotation or the like."""
+    if tag in ("html", "body", "main", "article", "tr") or tag[1:].isdigit():
+        return ""
+    if tag == "nav" or attributes.get("role") in _SURE_ROLES:
+        return "sure"
+    names = attributes.get("class", "").lower().split()
+    # A section's id is its title, which may well be "navigation".
+    if tag != "section" and "section" not in names and "id" in attributes and tag in ("div", "ul", "table"):
+        names.append(attributes["id"].lower())
+    if any(_SURE_NAME.fullmatch(name) for name in names):
+        return "sure"
+    if tag in ("header", "footer") or "footer" in names:
+        return "if-links" if in_content else "sure"
+    if tag == "aside" or "sidebar" in names or attributes.get("role") == "complementary":
+        return "if-links" if in_content else "beside"
+    return "if-links" if any(_LINKS_NAME.search(name) for name in names) else ""

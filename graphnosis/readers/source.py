@@ -1,0 +1,145 @@
+"""One input, whether a file, a member of an archive or a download, and the interface of a format."""
+
+import codecs
+import hashlib
+import io
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import IO
+
+from graphnosis.model.limits import ARCHIVE_BYTES, DOCUMENT_BYTES
+from graphnosis.model.reading import Advanced, Document, Notice, ReadEvent
+from graphnosis.readers import decoding
+from graphnosis.readers.problems import TOO_LARGE, UnreadableError
+
+Known = Callable[[str, str], bool]
+IN_MEMORY_BYTES = 8 * 2**20
+_HEAD_BYTES = 65536
+_CHUNK_BYTES = 2**18
+_XML_PROLOG = re.compile(r"(?s)(?:\s++|<\?.*?\?>|<!--.*?-->|<!(?!--)[^<>]*+>?|\]\s*+>)*+")
+_XML_ROOT = re.compile(r"<(?:[\w.-]+:)?([\w.-]+)")
+
+
+def never(scope: str, fingerprint: str) -> bool:
+    return False
+
+
+def digest(*parts: str) -> str:
+    return hashlib.sha256("\x1f".join(parts).encode("utf-8", "surrogatepass")).hexdigest()[:32]
+
+
+@dataclass
+class Allowance:
+    """What an archive and all the archives inside it may still unpack."""
+
+    remaining: int = ARCHIVE_BYTES
+
+
+@dataclass
+class Source:
+    stream: IO[bytes]  # seekable
+    size: int
+    scope: str
+    where: str  # its place in the receipt
+    name: str
+    family: str
+    known: Known = never
+    kind: str = "file"
+    fingerprint: str = ""
+    media_type: str = ""
+    charset: str = ""
+    siblings: frozenset[str] = frozenset()  # names beside it, when it was met in a folder or archive
+    vault_path: str = ""  # its path inside an Obsidian vault
+    archive_depth: int = 0
+    allowance: Allowance = field(default_factory=Allowance)
+    progress: Callable[[int], Advanced] | None = None  # turns a position here into one in the whole input
+    encoding: decoding.Encoding | None = None
+
+    @cached_property
+    def start(self) -> bytes:
+        self.stream.seek(0)
+        return self.stream.read(_HEAD_BYTES)
+
+    @cached_property
+    def head(self) -> str:
+        """The first lines as text, without leading white space."""
+        return decoding.preview(self.start).lstrip()
+
+    @cached_property
+    def file_name(self) -> str:
+        return (
+            self.name.partition("?")[0].rpartition("/")[2] if self.is_page else self.name.rpartition("/")[2]
+        )
+
+    @cached_property
+    def suffix(self) -> str:
+        _, dot, suffix = self.file_name.lower().rpartition(".")
+        return dot + suffix if dot else ""
+
+    @property
+    def is_page(self) -> bool:
+        return self.kind == "page"
+
+    @cached_property
+    def xml_prolog(self) -> str:
+        prolog = _XML_PROLOG.match(self.head)
+        return prolog[0] if prolog else ""
+
+    @cached_property
+    def xml_root(self) -> str:
+        """The first element's name in lower case, or empty if the input does not open with one."""
+        root = _XML_ROOT.match(self.head, len(self.xml_prolog))
+        return root[1].lower() if root else ""
+
+    def chunks(self) -> Iterator[str]:
+        """The whole input as text, with every line end as a line feed."""
+        self.encoding = self.encoding or decoding.find_encoding(self.stream, self.start, self.charset)
+        characters = codecs.getincrementaldecoder(self.encoding.name)(decoding.WESTERN_FALLBACK)
+        decoder = io.IncrementalNewlineDecoder(characters, translate=True)
+        self.stream.seek(0)
+        while chunk := self.stream.read(_CHUNK_BYTES):
+            if text := decoder.decode(chunk):
+                yield text
+        if text := decoder.decode(b"", final=True):
+            yield text
+
+    def advanced(self, position: int | None = None) -> Advanced:
+        done = min(self.stream.tell() if position is None else position, self.size)
+        return self.progress(done) if self.progress else Advanced(self.where, done, self.size)
+
+    def check_size(self) -> None:
+        if self.size > DOCUMENT_BYTES:
+            raise UnreadableError(f"the document is {TOO_LARGE}")
+
+    def document(self, key: str = "", name: str = "") -> Document:
+        """A document of this input that has no passages yet."""
+        return Document(self.scope, key, name or self.name, self.kind, self.family, (), self.fingerprint)
+
+    def failed(self, place: str, why: str) -> Notice:
+        return Notice("failed", self.at(place), why)
+
+    def skipped(self, place: str, why: str) -> Notice:
+        return Notice("skipped", self.at(place), why)
+
+    def warning(self, place: str, why: str) -> Notice:
+        return Notice("warning", self.at(place), why)
+
+    def at(self, place: str) -> str:
+        return f"{self.where}, {place}" if place else self.where
+
+
+# The order in which formats are asked. The surest sign of a kind comes first.
+BY_MAGIC, REFUSED, BY_SHAPE, BY_SYNTAX, BY_NAME, ANY_TEXT = range(6)
+
+
+@dataclass(frozen=True)
+class Format:
+    """Every module in `formats` has one of these, named FORMAT."""
+
+    rank: int
+    claims: Callable[[Source], bool]
+    read: Callable[[Source], Iterable[ReadEvent]]
+    streamed: bool = False  # the size limit holds for each record, not for the whole
+    own_scopes: bool = False  # it asks `known` and yields `Completed` for its parts itself
