@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from graphnosis.readers import html_furniture as furniture
 from graphnosis.readers import inline
@@ -276,8 +277,7 @@ class Page:
             return
         bounds = [start for start, _ in row.cells] + [len(self._pieces)]
         cells = [
-            " ".join(piece.block.text for piece in self._pieces[start:end])
-            for start, end in zip(bounds, bounds[1:], strict=False)  # noqa: RUF007
+            " ".join(piece.block.text for piece in self._pieces[start:end]) for start, end in pairwise(bounds)
         ]
         block = Block("columns" if are_headers else "row", table_row(cells), 0, inside[0].block.context)
         letters, linked = sum(piece.letters for piece in inside), sum(piece.linked for piece in inside)

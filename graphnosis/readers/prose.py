@@ -27,6 +27,7 @@ _CODE_DIRECTIVES = frozenset(
 _LAYOUT_DIRECTIVES = frozenset(
     {"index", "toctree", "highlight", "currentmodule", "include", "literalinclude", "contents", "raw"}
     | {"tabularcolumns", "testsetup", "testcleanup", "program", "default-role", "role", "sectnum"}
+    | {"sectionauthor", "moduleauthor", "codeauthor"}
 )
 _TRAILING_DIRECTIVES = frozenset({"versionadded", "versionchanged", "deprecated", "availability"})
 

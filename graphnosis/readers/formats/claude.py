@@ -1,0 +1,59 @@
+"""Claude's export: `conversations.json`."""
+
+from typing import Any
+
+from graphnosis.readers.chats import Chat, Turn, lineage, read_chats
+from graphnosis.readers.json_values import has_key, mapping, sequence, string
+from graphnosis.readers.scopes import label
+from graphnosis.readers.source import BY_SHAPE, Format
+from graphnosis.readers.times import time_or_nothing
+
+
+def _chat(fields: dict[str, Any]) -> Chat:
+    messages = _without_retries([mapping(message) for message in sequence(fields.get("chat_messages"))])
+    started = time_or_nothing(fields.get("created_at"))
+    turns = [turn for message in messages if (turn := _turn(message, started))]
+    has_files = any(message.get("attachments") for message in messages)
+    warning = "attached files were left out" if has_files else ""
+    return Chat(label(fields.get("uuid")), label(fields.get("name")), turns, warning)
+
+
+def _without_retries(messages: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """The newest message and those that led to it. One that names no parent follows the one before."""
+    by_id: dict[str, dict[str, Any]] = {}
+    parents: dict[str, str] = {}
+    known = {string(message.get("uuid")) for message in messages}
+    previous = root = ""
+    for number, message in enumerate(messages):
+        key = string(message.get("uuid"))
+        key = key if key and key not in by_id else f"#{number}"
+        parent = string(message.get("parent_message_uuid"))
+        root = root if number else parent
+        by_id[key] = message
+        # A parent that the export lacks must not cut off all that came before.
+        parents[key] = parent if parent and (parent in known or parent == root) else previous
+        previous = key
+    inner = set(parents.values())
+    leaves = [key for key in by_id if key not in inner] or list(by_id)
+    last = max(reversed(leaves), key=lambda key: string(by_id[key].get("created_at")), default="")
+    return [by_id[key] for key in lineage(parents, last)]
+
+
+def _turn(message: dict[str, Any], started: str) -> Turn | None:
+    sender = message.get("sender")
+    blocks = [mapping(block) for block in sequence(message.get("content"))]
+    text = "\n\n".join(string(block.get("text")) for block in blocks if block.get("type") == "text")
+    text = text.strip() or string(message.get("text"))
+    if sender not in ("human", "assistant") or not text.strip():
+        return None
+    said_at = time_or_nothing(message.get("created_at")) or started
+    return Turn("user" if sender == "human" else "assistant", text, said_at, string(message.get("uuid")))
+
+
+FORMAT = Format(
+    BY_SHAPE,
+    lambda source: has_key(source, "chat_messages"),
+    lambda source: read_chats(source, "Claude", _chat),
+    streamed=True,
+    own_scopes=True,
+)

@@ -1,0 +1,8 @@
+"""An RSS or Atom feed, read once."""
+
+from graphnosis.readers.feed_items import ROOTS, Feed
+from graphnosis.readers.source import BY_SHAPE, Format
+
+FORMAT = Format(
+    BY_SHAPE, lambda source: source.xml_root in ROOTS, lambda source: Feed(source).events(), own_scopes=True
+)

@@ -1,0 +1,38 @@
+"""PDF with a text layer."""
+
+import re
+from collections.abc import Iterator
+
+from graphnosis.model.reading import ReadEvent
+from graphnosis.readers.archives import is_zip
+from graphnosis.readers.blocks import passages_of
+from graphnosis.readers.pdf_layout import pdf_blocks
+from graphnosis.readers.pdf_lines import pdf_pages
+from graphnosis.readers.problems import NothingToReadError
+from graphnosis.readers.scopes import pieces
+from graphnosis.readers.source import BY_MAGIC, Format, Source
+
+
+def _claims(source: Source) -> bool:
+    if source.suffix == ".pdf" and not is_zip(source):  # viewers allow junk before the signature
+        return b"%PDF-" in source.start[:1024]
+    return re.match(rb"\s*%PDF-\d", source.start) is not None
+
+
+def _read(source: Source) -> Iterator[ReadEvent]:
+    pages, empty = [], []
+    for number, lines in enumerate(pdf_pages(source), 1):
+        if lines is None:
+            yield source.failed(f"page {number}", "the page is damaged")
+        elif not lines:
+            empty.append(number)
+        pages.append(lines or [])
+        yield source.advanced(0)
+    if len(empty) == len(pages):
+        raise NothingToReadError("the PDF has no text layer; it may be a scan, and needs OCR first")
+    for number in empty:
+        yield source.skipped(f"page {number}", "the page has no text; it is blank or scanned")
+    yield from pieces(source.document(), passages_of(pdf_blocks(pages)), source.where)
+
+
+FORMAT = Format(BY_MAGIC, _claims, _read)
