@@ -181,20 +181,20 @@ def has_subject(found: list[str]) -> bool:
         return True
     if first in word_set("prepositions") or first in ("if", "when"):
         return any(word in _SPEAKERS or word in auxiliaries or word == "the" for word in found[2:]) and any(
-            _is_verb(found, index) for index in range(3, len(found))
+            is_verb(found, index) for index in range(3, len(found))
         )
     if first not in word_set("determiners") and first not in word_set("known_names"):
         entry = look_up(first)
         takes_object = second in word_set("determiners") or second in _PERSONAL or second[0].isdigit()
         if entry.form == "ing":  # "Smoking causes cancer", but not "Working on the reports"
-            return any(
-                _is_verb(found, i) and look_up(found[i]).form == "s" for i in range(1, len(found))
-            ) or ("is" in found)
+            return any(is_verb(found, i) and look_up(found[i]).form == "s" for i in range(1, len(found))) or (
+                "is" in found
+            )
         if entry.kinds.startswith("v") or ("v" in entry.kinds and takes_object):
-            return _is_verb(found, 1) and _is_plainly_verb(second)
+            return is_verb(found, 1) and _is_plainly_verb(second)
         if "a" in entry.kinds and second in word_set("prepositions"):
             return False
-    return any(_is_verb(found, index) for index in range(1, len(found)))
+    return any(is_verb(found, index) for index in range(1, len(found)))
 
 
 def _is_lead_in(word: str) -> bool:
@@ -210,7 +210,7 @@ def _is_plainly_verb(word: str) -> bool:
     return look_up(word).kinds.startswith("v") and look_up(word).form != "past"
 
 
-def _is_verb(found: list[str], index: int) -> bool:
+def is_verb(found: list[str], index: int) -> bool:
     word, previous = found[index], found[index - 1]
     if word in word_set("auxiliaries") or word in _SPEAKERS:
         return True

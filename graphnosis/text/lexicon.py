@@ -39,7 +39,7 @@ def _irregular() -> dict[str, Entry]:
 @lru_cache(WORDS_CACHED)
 def look_up(word: str) -> Entry:
     own = _lexicon().get(word, "")
-    found = _irregular().get(word) or _inflected(word)
+    found = _inflected(word) if word in ("lives", "leaves") else _irregular().get(word) or _inflected(word)
     # "need" and "news" are not inflections, though they look like them.
     if found and not (own.startswith("v") or word in ("bed", "red", "news", "seed", "thing", "gas", "data")):
         return found._replace(kinds=found.kinds + own.rstrip("*"))

@@ -10,7 +10,7 @@ _CAPITALISED = r"(?:[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩА-Я]|[a-z]{1,2}[A-Z])\w*+(?:[-'&][
 _RUN = re.compile(rf"(?<![\w'./@\\-]){_CAPITALISED}(?: {_CAPITALISED}){{0,5}}+(?!'t\b)")
 _OPENS = re.compile(r"(?:\A|[.!?:\n|•#>\]-])[\s\"'(*]*+\Z|[\"(]\Z")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\. \Z")
-_SMALL_WORD = re.compile(r"(?<![\w'])[a-z]{4}|\b(?:is|are|was|has|at|we|my)\b")
+_SMALL_WORD = re.compile(r"\b(?<!')[a-z]{4}|\b(?:is|are|was|has|at|we|my)\b")
 
 _NEVER, _COMMON, _RARE, _NAME = range(4)
 

@@ -74,6 +74,9 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
         is_label = _LABEL.search(text, max(start, stop - 12), stop - 1) and before.isupper()
         return word.istitle() and word.lower() in word_set("openers") and (len(word) > 1 or bool(is_label))
     if before.lower() in word_set("abbreviations") or _DOTTED.fullmatch(before):
-        return word[0].isupper() and (word.lower() in word_set("openers") or before in ("a.m", "p.m", "etc"))
+        closes_phrase = before in ("a.m", "p.m", "etc") and word.lower() not in word_set("not_names")
+        return word[0].isupper() and (
+            word.lower() in word_set("openers") or (closes_phrase and word.istitle())
+        )
     # A small letter opens a sentence only for a writer who opened the last one that way.
     return not word.islower() or _FIRST_LETTER.match(text[start : start + 8]) is not None

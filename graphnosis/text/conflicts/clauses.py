@@ -1,0 +1,208 @@
+"""Reduce one English clause to its terms: who or what, what is said of it, and whether it is negated."""
+
+import re
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from graphnosis.text.conflicts.values import Value, read_values, with_units_spelt
+from graphnosis.text.leaning import has_subject, is_verb
+from graphnosis.text.lexicon import WORDS_CACHED, look_up
+from graphnosis.text.quantities import CALENDAR_WORDS, NUMBER_WORDS
+from graphnosis.text.wordlists import word_set
+
+_TOKEN = re.compile(r"(?:(?<![\w-])-(?=\d))?\w++(?:(?:[.'@/]|(?<=\d)[,:-](?=\d))\w++)*+[+#]*+|[:<>=≤≥,]")
+_MAY_HOLD_VALUE = re.compile(r"[\d$€£¥%]")
+_VALUE_WORDS = CALENDAR_WORDS | NUMBER_WORDS.keys() | {"noon"}
+_CONTRACTIONS = [
+    (re.compile(pattern, re.IGNORECASE), spelt)
+    for pattern, spelt in (
+        (r"\bcan(?:'t|not)\b", "can not"),
+        (r"\bwon't\b", "will not"),
+        (r"n't\b", " not"),
+        (r"'(?:m|re)\b", " are"),
+        (r"'ve\b", " have"),
+        (r"'ll\b", " will"),
+        (r"'d\b", " would"),
+        (r"\b(it|he|she|there|that|here)'s\b", r"\1 is"),
+        (r"'s\b", ""),
+    )
+]
+_REWORDED = {
+    "no longer": "not", "any more": "", "any longer": "", "at all": "", "no one": "no person",
+    "nobody": "no person", "someone": "a person", "somebody": "a person", "nothing": "no something",
+    "anything": "something", "favorite": "favourite", "color": "colour", "years old": "", "dont": "do not",
+    "doesnt": "does not", "people": "person", "isnt": "is not",
+}  # fmt: skip
+_REWORD = re.compile(rf"\b(?:{'|'.join(_REWORDED)})\b", re.IGNORECASE)
+_REWORD_HINTS = frozenset(phrase.split()[-1] for phrase in _REWORDED)
+_BE = frozenset(("am", "is", "are", "was", "were"))
+_NEGATORS = frozenset(("not", "never", "no", "non"))
+_PARTICLES = frozenset(
+    ("up", "down", "off", "out", "above", "below", "before", "after", "inside", "outside", "over", "under",
+     "without", "until", "since", "during", "against")
+)  # fmt: skip
+_MODES = {"can": "can", "could": "can", "should": "must", "must": "must", "may": "may"}
+_BEFORE_VERB = frozenset(("i", "we", "you", "they", "he", "she", "it", "never", "always", "now", "still"))
+_OPENS_SUBCLAUSE = frozenset(("that", "which", "who", "because", "but", "so", "where", "what", "how", "why"))
+
+
+class Term(NamedTuple):
+    stem: str
+    word: str  # as written
+    link: str = ""  # the preposition before it
+    is_modifier: bool = False  # an adverb, or an adjective before its noun
+    value: Value | None = None
+
+
+@dataclass(slots=True)
+class Clause:
+    terms: list[Term] = field(default_factory=list)
+    subject_length: int = 0  # how many terms come before the verb
+    verb: str = ""  # the first verb as written; ":" after a label
+    negated: bool = False
+    existential: bool = False  # "there is", "no man is"
+    indefinite: bool = False  # "a man is"
+    progressive: bool = False
+    tense: str = "present"
+    mode: str = ""
+
+    @property
+    def is_copula(self) -> bool:
+        return self.verb in _BE or self.verb in (":", "be", "")
+
+
+def tokens_of(sentence: str) -> list[str]:
+    """Words as written, with contractions and units spelt out."""
+    if "'" in sentence or "annot" in sentence:
+        for pattern, spelt in _CONTRACTIONS:
+            sentence = pattern.sub(spelt, sentence)
+    if _MAY_HOLD_VALUE.search(sentence):
+        sentence = with_units_spelt(sentence)
+    tokens = _TOKEN.findall(sentence)
+    if _REWORD_HINTS.isdisjoint(map(str.lower, tokens)):
+        return tokens
+    return _TOKEN.findall(_REWORD.sub(lambda found: _REWORDED.get(found[0].lower(), found[0]), sentence))
+
+
+def read_clause(tokens: list[str]) -> Clause | None:
+    """None when the clause asserts nothing, or its negation cannot be placed."""
+    lowered = list(map(str.lower, tokens))
+    items: list[str | Value] = list(tokens)
+    if not _VALUE_WORDS.isdisjoint(lowered) or _MAY_HOLD_VALUE.search("".join(tokens)):
+        items = read_values(tokens)
+        lowered = [item.lower() if isinstance(item, str) else "0" for item in items]
+    verb_at = _verb_position(lowered)
+    clause = Clause(indefinite=lowered[0] in ("a", "an", "some", "many", "several", "few", "another"))
+    clause.existential = lowered[0] in ("there", "no")
+    if not _NEGATORS.isdisjoint(lowered) and not _read_negation(clause, lowered):
+        return None
+    if verb_at is not None:
+        _read_verb(clause, lowered, verb_at)
+    link = ""
+    for index, (item, word) in enumerate(zip(items, lowered, strict=True)):
+        if index == verb_at:
+            clause.subject_length = len(clause.terms)
+        if isinstance(item, Value):
+            is_count = index == 0 and item.kind == "amount" and verb_at != 1  # "two dogs are"
+            clause.indefinite |= is_count
+            clause.terms.append(Term(repr(item.fields), item.shown, link, is_count, item))
+            link = ""
+            continue
+        stem, role = ("a", "word") if item == "A" and index else _read_word(word)
+        if role == "link" and not _is_state(lowered, index):
+            link = word
+        elif role != "silent" and (role != "helper" or _is_main_verb(lowered, index)):
+            is_attributive = role == "adjective" and index + 1 != verb_at and _has_noun_after(lowered, index)
+            is_modifier = role == "adverb" or is_attributive
+            clause.terms.append(Term(stem, item, link, is_modifier))
+            link = link if is_modifier else ""
+    return clause
+
+
+@lru_cache(WORDS_CACHED)
+def _read_word(word: str) -> tuple[str, str]:
+    if word in ("have", "has", "had", "do", "does", "did"):
+        return "have" if word[0] == "h" else "do", "helper"
+    if word in word_set("fillers") or word in word_set("auxiliaries") or word in _NEGATORS:
+        return word, "silent"
+    if word in (",", ":", "there", "or"):
+        return word, "silent"
+    if word in word_set("prepositions"):
+        return word, "word" if word in _PARTICLES else "link"
+    entry = look_up(word)
+    if word in word_set("stop") and word != "very":
+        return word, "word"
+    if entry.form == "base" and entry.kinds[:1] in ("a", "r") and entry.kinds:
+        return word, "adverb" if entry.kinds[0] == "r" else "adjective"
+    return entry.base, "word"
+
+
+def _has_noun_after(lowered: list[str], index: int) -> bool:
+    return index + 1 < len(lowered) and _read_word(lowered[index + 1])[1] in ("word", "adjective")
+
+
+def _is_state(lowered: list[str], index: int) -> bool:
+    """True for the "on" of "the alarm is on"."""
+    following = lowered[index + 1] if index + 1 < len(lowered) else "at"
+    return lowered[index] in ("on", "in") and following in word_set("prepositions")
+
+
+def _is_main_verb(lowered: list[str], index: int) -> bool:
+    following = [word for word in lowered[index + 1 : index + 4] if word not in ("not", "never", "already")]
+    if lowered[index][0] == "d":
+        return not following or following[0] in word_set("determiners")
+    return not following or not (following[0] == "been" or look_up(following[0]).form == "past")
+
+
+def _verb_position(lowered: list[str]) -> int | None:
+    auxiliaries = word_set("auxiliaries")
+    for index, word in enumerate(lowered):
+        if (word in auxiliaries or word == ":") and (not index or lowered[index - 1] != "to"):
+            return index
+        if index > 1 and word in _OPENS_SUBCLAUSE:
+            break
+    if has_subject(lowered):
+        for index in range(1, len(lowered)):
+            follows_pronoun = lowered[index - 1] in _BEFORE_VERB and lowered[index] not in _BEFORE_VERB
+            if is_verb(lowered, index) or (follows_pronoun and "v" in look_up(lowered[index]).kinds):
+                return index
+    if len(lowered) == 2 and lowered[0] in word_set("known_names") and "v" in look_up(lowered[1]).kinds:
+        return 1
+    return next((i for i, word in enumerate(lowered[:2]) if look_up(word).kinds.startswith("v")), None)
+
+
+def _read_verb(clause: Clause, lowered: list[str], verb_at: int) -> None:
+    verb, *following = [word for word in lowered[verb_at : verb_at + 5] if word not in _NEGATORS] or [""]
+    following.append("")
+    clause.verb = "be" if verb in ("will", *_MODES) and following[0] == "be" else verb
+    clause.mode = _MODES.get(verb, "")
+    clause.progressive = verb in _BE and any(look_up(word).form == "ing" for word in following[:2])
+    if verb == "will":
+        clause.tense = "future"
+    elif verb in ("was", "were", "did", "had") or (verb not in _BE and look_up(verb).form == "past"):
+        clause.tense = "past"
+
+
+def _read_negation(clause: Clause, lowered: list[str]) -> bool:
+    places = [index for index, word in enumerate(lowered) if word in _NEGATORS]
+    first = places[0]
+    idioms = word_set("idioms")
+    for index in places:
+        phrases = (lowered[index : index + 2], lowered[index : index + 3], lowered[index - 1 : index + 1])
+        if lowered[0] != "there" and any(" ".join(phrase) in idioms for phrase in phrases):
+            return False
+    before = lowered[:first]
+    if lowered[first + 1 : first + 2] == [","]:  # "Oh no, Jon!"
+        return False
+    if len(places) > 1 and "and" not in lowered[first : places[1]]:
+        return False
+    if not _OPENS_SUBCLAUSE.isdisjoint(before) or lowered[0] in ("some", "many", "few", "several", "most"):
+        return False
+    if before and (before[-1] in word_set("prepositions") or before[-1] in (",", "and")):
+        return False
+    # "Non-members pay" and "likes non-fiction" negate a noun and not the clause.
+    if lowered[first] == "non" and (before or [":"])[-1] not in (*_BE, ":"):
+        return False
+    clause.negated = True
+    return lowered[first] != "non" or not (first + 2 < len(lowered) and _has_noun_after(lowered, first + 1))
