@@ -31,7 +31,8 @@ def read_amount(owner: str, words: Words, negated: bool) -> Fact | None:
         words, lower = words[1:], lower[1:]
     if "as" in lower:
         return _ratio(owner, words, lower, negated)
-    if lower[:1] == ["no"] and "than" not in lower and not negated:
+    # "No coins" is a count, and "no idea" is not.
+    if lower[:1] == ["no"] and not negated and term(lower[1:], Number.PLURAL):
         lower[0] = "zero"
     amount, length = _leading_number(lower)
     if amount is None:
@@ -44,6 +45,10 @@ def read_amount(owner: str, words: Words, negated: bool) -> Fact | None:
     ):
         return None
     return Fact(QUANTITY, (owner, unit, str(amount)), negated)
+
+
+def is_number(word: str) -> bool:
+    return _leading_number([word.lower()])[0] is not None
 
 
 def read_unit(words: Words) -> str | None:

@@ -27,6 +27,9 @@ _RETRACTION = re.compile(
     rf"|^(?:(?:oh|well|wait|actually|um|hmm|ha|haha|edit|update) )*(?:no|nope|nah|not|oops|lies?"
     rf"|jokes?|{_UNTRUE})"
     r"(?: wait| sorry| actually)?$|^(?:no wait|wait no|actually|just the opposite)\b"
+    r"|\b(?:know better|(?:was|were|used to be) (?:once |only )?(?:true|the case|so$)"
+    r"|old (?:view|belief|theory))"
+    r"|^(?:but |no |well )?(?:they|it|he|she|that|this) (?:really )?(?:(?:is|are|s|re|does|do) not|\w+n t)$"
 )
 _HEARSAY = re.compile(
     r"\b(?:rumou?r\w*|hearsay|gossip|superstitions?|folklore|allegedly|supposedly|unverified"
@@ -37,6 +40,7 @@ _HEARSAY = re.compile(
     r"|in (?:my|the|this|his|her|a|our) (?:dream|story|novel|tale|game|film|movie)|(?:a|this) dream"
     r"|dreamt|dreamed"
     r"|once upon a time)\b|^(?:according to|says|said)\b"
+    r"|^(?:\w+ ){1,3}(?:says|said|claims|claimed|thinks|believes|insists)$"
 )
 _SUPPOSITION = re.compile(
     r"\b(?:suppose|supposing|imagine|pretend|assume|assuming|hypothe\w+|what if|let s say|for the sake of"

@@ -59,7 +59,7 @@ def singular(word: str) -> str:
 
 def from_plural(word: str) -> str | None:
     """The singular of a word that grammar says is plural, or None if it cannot be one."""
-    if word in word_set("facts_unchanging"):
+    if len(word) == 1 or word in word_set("facts_unchanging"):
         return word
     if word in word_set("facts_names") and not word.endswith("es"):
         return word[:-1]

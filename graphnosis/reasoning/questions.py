@@ -47,6 +47,8 @@ def read_question(text: str) -> Question | None:
     else:
         return None
     goals = tuple(dict.fromkeys(goal for order in orders for goal in _goals(order)))
+    if not goals and lower[0] == "is":
+        goals = tuple(dict.fromkeys(goal for order in orders for goal in _goals(_named(order))))
     subjects = tuple(dict.fromkeys(_subject(goal, lower) for goal in goals))
     return Question(subjects, goals) if goals else None
 
@@ -57,6 +59,12 @@ def _splits(lower: list[str]) -> list[int]:
     marked = [at for at in places if lower[at] in _COMPLEMENT_OPENERS]
     after_plural = [at for at in places if lower[0] == "are" and nouns.from_plural(lower[at - 1])]
     return sorted({*marked[:_MOST_SPLITS], *after_plural[:_MOST_SPLITS], len(lower) - 1})
+
+
+def _named(words: list[str]) -> list[str]:
+    """With the capitals that a name such as "wells fargo" was typed without."""
+    verb = words.index("is") if "is" in words else 0
+    return [word if word in ("the", "of") else word.title() for word in words[:verb]] + words[verb:]
 
 
 def _goals(words: list[str]) -> Iterator[Fact]:

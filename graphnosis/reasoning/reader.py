@@ -63,9 +63,11 @@ def read_facts(text: str, heading: str = "") -> FactsRead:
     """Read one memory. `heading` is the title or heading path that it stood under, if any."""
     read = FactsRead([], [])
     for start, end in _sentences(text):
-        outcome = _read_sentence(text[start:end])
-        if isinstance(outcome, Fact):
-            read.statements.append(Statement(outcome, start, end, content_hash(text[start:end])))
+        sentence = text[start:end]
+        if reason := _dismiss(sentence):
+            read.refusals.append(Refusal(reason, start, end))
+        elif isinstance(outcome := _read_sentence(sentence), Fact):
+            read.statements.append(Statement(outcome, start, end, content_hash(sentence)))
         elif clauses := _read_clauses(text, start, end):
             read.statements.extend(clauses)
         else:
@@ -83,7 +85,8 @@ def _sentences(text: str) -> Iterator[Span]:
             yield start, end
 
 
-def _read_sentence(sentence: str) -> Fact | Refused:
+def _dismiss(sentence: str) -> Refused | None:
+    """The quick refusals, which most sentences get."""
     if "?" in sentence:
         return Refused.QUESTION
     lower = sentence.lower().replace("’", "'").split()
@@ -91,6 +94,10 @@ def _read_sentence(sentence: str) -> Fact | Refused:
         return reason_in(lower)
     if lower[0] in word_set("facts_pronouns") and not sentence.startswith(("US ", "IT ", "WHO ")):
         return reason_in(lower)
+    return None
+
+
+def _read_sentence(sentence: str) -> Fact | Refused:
     bare = _without_markup(sentence)
     if _CODE.search(bare):
         return Refused.CODE
@@ -102,7 +109,8 @@ def _read_sentence(sentence: str) -> Fact | Refused:
         return outcome
     if cancels(words):
         return Refused.CANCELLING_MODIFIER
-    return Refused.PARTIAL if lower[0] == "not" else reason_in([word.strip(",.:;!") for word in lower])
+    lower = [word.lower().strip(",.:;!") for word in words]
+    return Refused.PARTIAL if lower[:1] == ["not"] else reason_in(lower)
 
 
 def _without_markup(sentence: str) -> str:
@@ -128,7 +136,7 @@ def _read_clauses(text: str, start: int, end: int) -> list[Statement]:
             break
         stop = joint.start() + joint[0].startswith(".") if joint else end
         clause = text[start:stop].rstrip()
-        fact = _read_sentence(clause)
+        fact = _dismiss(clause) or _read_sentence(clause)
         if not isinstance(fact, Fact):
             return []
         statements.append(Statement(fact, start, start + len(clause), content_hash(clause)))

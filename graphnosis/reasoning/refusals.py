@@ -30,6 +30,7 @@ _LISTS = {
     Refused.PARTIAL: "facts_partial",
     Refused.PRONOUN: "facts_pronouns",
 }
+_BY_RANK = tuple(_LISTS)
 
 
 @cache
@@ -37,11 +38,13 @@ def warning_words() -> frozenset[str]:
     return frozenset[str]().union(*map(word_set, _LISTS.values()))
 
 
+@cache
+def _ranks() -> dict[str, int]:
+    ranked = reversed(list(enumerate(_LISTS.values())))
+    return {word: rank for rank, name in ranked for word in word_set(name)}
+
+
 def reason_in(words: Sequence[str]) -> Refused:
     """The weightiest reason that these lower-case words give."""
     found = warning_words().intersection(words)
-    if found:
-        for reason, name in _LISTS.items():
-            if not found.isdisjoint(word_set(name)):
-                return reason
-    return Refused.NO_PATTERN
+    return _BY_RANK[min(map(_ranks().__getitem__, found))] if found else Refused.NO_PATTERN

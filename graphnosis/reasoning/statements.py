@@ -4,7 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 from graphnosis.reasoning import facts, nouns
-from graphnosis.reasoning.amounts import read_amount
+from graphnosis.reasoning.amounts import is_number, read_amount
 from graphnosis.reasoning.facts import Fact
 from graphnosis.reasoning.refusals import Refused
 from graphnosis.reasoning.terms import (
@@ -97,6 +97,8 @@ def read_subject(words: Words, *, plural: bool) -> Subject | None:
     counted = determiner in ("a", "an", "every", "each", "no")
     if not words or hides_clause(words) or (plural and counted and determiner != "no"):
         return None
+    if plural and is_number(words[0]):
+        return None
     name = term(words, Number.PLURAL if plural else Number.COUNTED if counted else Number.NAME)
     return Subject(determiner, name, plural) if name else None
 
@@ -105,8 +107,9 @@ def _read(words: Words, lower: list[str], asking: bool) -> Fact | None:
     for at, word in enumerate(lower):
         if at and word in ("is", "are"):
             subject = read_subject(words[:at], plural=word == "are")
-            negated = lower[at + 1 : at + 2] == ["not"]
-            return subject and _after_is(subject, words[at + 1 + negated :], negated, asking)
+            rest = words[at + 2 :] if lower[at + 1 : at + 2] == ["also"] else words[at + 1 :]
+            negated = bool(rest) and rest[0].lower() == "not"
+            return subject and _after_is(subject, rest[negated:], negated, asking)
     for at, word in enumerate(lower):
         verb = _THIRD_PERSON.get(word, word)
         if (

@@ -15,10 +15,15 @@ Words = Sequence[str]
 ARTICLES = ("a", "an", "the")
 LINKS = ("of", "in", "for")
 # Beyond \w: combining accents, and the vowel signs of Indic scripts and Thai.
-_WORD = re.compile(r"[^\W_][\w\u0300-\u036f\u0900-\u0e7f'./&+#-]*")
+_WORD = re.compile(r"(?:[^\W_]|-\d)[\w\u0300-\u036f\u0900-\u0e7f'./&+#-]*")
 _ALSO_NAMES = frozenset({"may", "will", "can", "hope", "well", "mine"})
 _ALSO_NOUNS = _ALSO_NAMES | {"claims", "thought", "doubts", "suspect", "guess", "wonder", "wonders", "cause"}
+_NAMES_LIKE_VERBS = frozenset({"sue", "rob", "drew", "ted"})
 _PLURAL_MODIFIERS = frozenset({"sales", "sports", "systems", "operations", "payments", "accounts", "arts"})
+_UNREAL_PLACES = frozenset(
+    {"theory", "training", "name", "spirit", "waiting", "disguise", "making", "principle", "past", "future"}
+    | {"play", "film", "movie", "game", "story", "novel", "fiction", "dream", "dreams"}
+)
 _CANCELLING_PREFIXES = ("ex-", "pseudo-", "quasi-", "fake-")
 _ADJECTIVES_LIKE_VERBS = frozenset(
     {"amazing", "boring", "charming", "exciting", "interesting", "inspiring", "relaxing", "rewarding"}
@@ -53,6 +58,10 @@ def cancels(words: Words) -> bool:
     """Whether a modifier undoes the noun after it."""
     lower = [word.lower() for word in words]
     modifiers = word_set("facts_cancelling")
+    if any(
+        word == "in" and not _UNREAL_PLACES.isdisjoint(lower[at : at + 3]) for at, word in enumerate(lower)
+    ):
+        return True
     return any(
         word.startswith(_CANCELLING_PREFIXES) or word.endswith(("-to-be", "-elect")) for word in lower
     ) or any(
@@ -108,8 +117,10 @@ def hides_clause(words: Words) -> bool:
     if len(words) < 2:
         return False
     first = words[0].lower()
+    if first in _NAMES_LIKE_VERBS and all(word.istitle() for word in words):
+        return False
     if first in word_set("facts_openings") and first not in ("great", "good") and words[1].lower() != "of":
-        return not (words[1][0].isupper() and first == "hope")
+        return True
     if is_only_verb(first) or (_is_past_form(first) and first not in word_set("facts_adjectives")):
         return True
     return any(
@@ -125,7 +136,10 @@ def _is_noun_phrase(words: Words, lower: list[str]) -> bool:
         if not _WORD.fullmatch(word) or (word.endswith(".") and not _is_abbreviation(word[:-1])):
             return False
         follows_link = index > 0 and lower[index - 1] in LINKS
-        if word in LINKS or (word in ARTICLES and follows_link):
+        is_epithet = (
+            written == "the" and (index, last) == (1, 2) and words[0].istitle() and words[2].istitle()
+        )
+        if word in LINKS or (word in ARTICLES and follows_link) or is_epithet:
             if index in (0, last):
                 return False
         elif word in _outside_terms():
@@ -149,6 +163,8 @@ def _is_name_after_all(written: str, index: int, last: int) -> bool:
     word = written.lower()
     if word == "a":
         return index == last and (written == "A" or last == 0)
+    if word == "being":
+        return index == last
     if written in ("US", "WHO", "IT") or (last == 0 and word in _ALSO_NOUNS):
         return True
     return word in _ALSO_NAMES and written.istitle() and index == last

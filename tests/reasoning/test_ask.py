@@ -13,6 +13,9 @@ Rex is a dog. A dog is a species. | Is Rex a species? | not_entailed
 Rex is a dog. Dogs are a species. | Is the dog a species? | yes
 Dogs are mammals. Mammals are animals. | Is a dog an animal? | yes
 Dogs are mammals. Mammals are animals. | Are all dogs animals? | yes
+Sue Smith is a judge. | is sue smith a judge | yes
+Alexander the Great is a king. | is alexander the great a king? | yes
+Wells Fargo is a bank. | is wells fargo a bank? | yes
 Dogs are mammals. | Are mammals dogs? | not_entailed
 Dogs are mammals. | Is a dog a kind of mammal? | yes
 Guide dogs are working animals. | Are guide dogs working animals? | yes

@@ -1,11 +1,13 @@
 """Asking, closing and withdrawing against brute force, on small dense graphs."""
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 from graphnosis.reasoning import Fact, replay, tick, unfounded
 from tests.reasoning.memory_store import Engram
 
+# Shrinking a failed history takes minutes.
+WITHOUT_SHRINKING = [Phase.generate]
 TERMS = ["wug", "blick", "dax", "florp", "zorb"]
 QUESTIONS = {"member": "Is {} a {}?", "subset": "Is a {} a {}?", "before": "Is {} before {}?"}
 PAIRS = [(a, b) for a in TERMS for b in TERMS if a != b]
@@ -81,7 +83,7 @@ def act(engram, action, fact, pick):
 EVERY_FACT = [Fact(predicate, pair) for predicate in QUESTIONS for pair in PAIRS]
 
 
-@settings(derandomize=True, deadline=None, max_examples=80)
+@settings(derandomize=True, deadline=None, max_examples=80, phases=WITHOUT_SHRINKING)
 @given(histories)
 def test_any_history_agrees_with_brute_force(history):
     engrams = [Engram(), Engram()]
@@ -109,7 +111,7 @@ def test_any_history_agrees_with_brute_force(history):
         assert set(engram.derived) == entailed - set(engram.told)
 
 
-@settings(derandomize=True, deadline=None, max_examples=40)
+@settings(derandomize=True, deadline=None, max_examples=40, phases=WITHOUT_SHRINKING)
 @given(st.lists(facts, min_size=12, max_size=30, unique=True))
 def test_order_and_slicing_change_no_proof(told):
     whole = tick(told, told, set(told)).conclusions

@@ -16,6 +16,10 @@ Dr. Smith is a heart surgeon. | member dr. smith, heart surgeon
 Alice's dog is a golden retriever. | member alice's dog, golden retriever
 Paris is a city in France. | member paris, city in france
 The Bank of England is a central bank. | member bank of england, central bank
+Bob is also a human being. | member bob, human being
+Two is a number. | member two, number
+-3 is less than 2. | less_than -3, 2
+All A are B. | subset a, b
 Lego is a toy. | member lego, toy
 Dogs are mammals. | subset dog, mammal
 DOGS ARE MAMMALS! | subset dog, mammal
@@ -66,7 +70,12 @@ Bob has three times as many coins as Alice. | times_as_many bob, alice, coin, 3
 """
 REFUSED = {
     "question": ["Is Rex a dog?", "Rex is a dog?", "Rex is a dog, right?"],
-    "condition": ["If Rex is a dog, Tom is a cat.", "Rex is a dog unless he purrs.", "Imagine Rex is a dog.", "Rex is a dog or a cat."],
+    "condition": [
+        "If Rex is a dog, Tom is a cat.",
+        "Rex is a dog unless he purrs.",
+        "Imagine Rex is a dog.",
+        "Rex is a dog or a cat.",
+    ],
     "hedge": [
         "Maybe Rex is a dog.",
         "Rex is probably a dog.",
@@ -90,12 +99,26 @@ REFUSED = {
         "# Myths\nWhales are fish.",
         "Whales are fish. Just kidding!",
         "Whales are fish. No, wait.",
+        "Whales are fish. They are not.",
+        "Whales are fish. We now know better.",
+        "Pluto is a planet. That was true until 2006.",
         "~~Hm. Whales are fish. Hm.~~",
     ],
-    "partial": ["Some dogs are pets.", "Most birds are fliers.", "Not all birds are fliers.", "Bob has 3 times more coins than Alice.", "Bob has 2 more coins."],
+    "partial": [
+        "Some dogs are pets.",
+        "Most birds are fliers.",
+        "Not all birds are fliers.",
+        "Bob has 3 times more coins than Alice.",
+        "Bob has 2 more coins.",
+    ],
     "past": ["Pluto was a planet.", "Alice has 3 coins. She spends one."],
     "pronoun": ["He is a pilot.", "It depends on Postgres.", "This is a test.", "Today is a holiday."],
-    "cancelling_modifier": ["Bob is a former pilot.", "Bob is an ex-pilot.", "Fake guns are toys."],
+    "cancelling_modifier": [
+        "Bob is a former pilot.",
+        "Bob is an ex-pilot.",
+        "Bob is a pilot in training.",
+        "Fake guns are toys.",
+    ],
     "same_arguments": ["A dog is a dog.", "Dogs are dogs.", "Mistakes lead to mistakes."],
     "code": [
         "```\nHm.\n\nRex is a dog.\n\n```",
@@ -113,6 +136,8 @@ REFUSED = {
         "Rex is kind of cute.",
         "- [ ] Billing is fast",
         "Bob is running.",
+        "Two dogs are pets.",
+        "Alice has no idea.",
         "Alice has at 3 coins.",
         "Alice has about 3 coins.",
         "Root cause analysis",
@@ -199,8 +224,8 @@ def test_a_description_reads_back_as_its_fact(case):
     assert read_facts(describe(fact)).facts == [fact]
 
 
-PIECES = 'Rex dogs is are a the not has 3 0 more than as many times of "
-PIECES += "does How have and : - * # \n ` " . ? $ é \x00'
+PIECES = "Rex dogs is are a the not has 3 0 more than as many times of does How have and "
+PIECES += ': - * # \n ` " . ? $ é \x00'
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
