@@ -97,7 +97,7 @@ def read_subject(words: Words, *, plural: bool) -> Subject | None:
     counted = determiner in ("a", "an", "every", "each", "no")
     if not words or hides_clause(words) or (plural and counted and determiner != "no"):
         return None
-    if plural and is_number(words[0]):
+    if is_number(words[0]) and (plural or [word.lower() for word in words[1:2]] == ["of"]):
         return None
     name = term(words, Number.PLURAL if plural else Number.COUNTED if counted else Number.NAME)
     return Subject(determiner, name, plural) if name else None

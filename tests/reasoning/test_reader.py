@@ -137,6 +137,7 @@ REFUSED = {
         "- [ ] Billing is fast",
         "Bob is running.",
         "Two dogs are pets.",
+        "One of the dogs is a poodle.",
         "Alice has no idea.",
         "Alice has at 3 coins.",
         "Alice has about 3 coins.",
