@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Literal
 
 from graphnosis.model.utterance import Utterance
+from graphnosis.text.conflicts import find_conflict
 from graphnosis.text.doubt import (
     casts_doubt,
     frames_what_follows,
@@ -112,4 +113,7 @@ def _stands_clear(claim: str, before: list[Part], after: list[Part]) -> bool:
     if any(f"{REAL}<" in part.normal or frames_what_follows(part.plain) for part in before):
         return False
     about = subject_words(claim)
-    return not any(casts_doubt(part.plain, about) for part in dict.fromkeys(before + after))
+    rest = list(dict.fromkeys(part.plain for part in before + after))
+    if any(casts_doubt(sentence, about) for sentence in rest):
+        return False
+    return find_conflict(Utterance(claim), Utterance("\n\n".join(rest))) is None

@@ -2,14 +2,14 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from graphnosis.text.conflicts.values import Value, read_values, with_units_spelt
 from graphnosis.text.leaning import has_subject, is_verb
 from graphnosis.text.lexicon import WORDS_CACHED, look_up
 from graphnosis.text.quantities import CALENDAR_WORDS, NUMBER_WORDS
-from graphnosis.text.wordlists import word_set
+from graphnosis.text.wordlists import word_lines, word_set
 
 _TOKEN = re.compile(r"(?:(?<![\w-])-(?=\d))?\w++(?:(?:[.'@/]|(?<=\d)[,:-](?=\d))\w++)*+[+#]*+|[:<>=≤≥,]")
 _MAY_HOLD_VALUE = re.compile(r"[\d$€£¥%]")
@@ -30,18 +30,20 @@ _CONTRACTIONS = [
 ]
 _REWORDED = {
     "no longer": "not", "any more": "", "any longer": "", "at all": "", "no one": "no person",
-    "nobody": "no person", "someone": "a person", "somebody": "a person", "nothing": "no something",
+    "nobody": "no person", "none of": "no", "someone": "a person", "somebody": "a person", "nothing": "no something",
     "anything": "something", "favorite": "favourite", "color": "colour", "years old": "", "dont": "do not",
     "doesnt": "does not", "people": "person", "isnt": "is not",
 }  # fmt: skip
 _REWORD = re.compile(rf"\b(?:{'|'.join(_REWORDED)})\b", re.IGNORECASE)
-_REWORD_HINTS = frozenset(phrase.split()[-1] for phrase in _REWORDED)
+_REWORD_HINTS = frozenset(max(phrase.split(), key=len) for phrase in _REWORDED)
 _BE = frozenset(("am", "is", "are", "was", "were"))
 _NEGATORS = frozenset(("not", "never", "no", "non"))
 _PARTICLES = frozenset(
     ("up", "down", "off", "out", "above", "below", "before", "after", "inside", "outside", "over", "under",
-     "without", "until", "since", "during", "against")
+     "without", "until", "since", "during", "against", "near")
 )  # fmt: skip
+_PORTIONS = frozenset(("piece", "slice", "bowl", "cup", "glass", "group", "pair", "bunch"))
+_RELATIVES = frozenset(("that", "which", "who", "whose"))
 _MODES = {"can": "can", "could": "can", "should": "must", "must": "must", "may": "may"}
 _BEFORE_VERB = frozenset(("i", "we", "you", "they", "he", "she", "it", "never", "always", "now", "still"))
 _OPENS_SUBCLAUSE = frozenset(("that", "which", "who", "because", "but", "so", "where", "what", "how", "why"))
@@ -93,6 +95,8 @@ def read_clause(tokens: list[str]) -> Clause | None:
         items = read_values(tokens)
         lowered = [item.lower() if isinstance(item, str) else "0" for item in items]
     verb_at = _verb_position(lowered)
+    if _is_noun_phrase(lowered, verb_at):
+        return None
     clause = Clause(indefinite=lowered[0] in ("a", "an", "some", "many", "several", "few", "another"))
     clause.existential = lowered[0] in ("there", "no")
     if not _NEGATORS.isdisjoint(lowered) and not _read_negation(clause, lowered):
@@ -110,14 +114,27 @@ def read_clause(tokens: list[str]) -> Clause | None:
             link = ""
             continue
         stem, role = ("a", "word") if item == "A" and index else _read_word(word)
+        if stem in _PORTIONS and lowered[index + 1 : index + 2] == ["of"] and lowered[index - 1] == "a":
+            continue
         if role == "link" and not _is_state(lowered, index):
             link = word
         elif role != "silent" and (role != "helper" or _is_main_verb(lowered, index)):
             is_attributive = role == "adjective" and index + 1 != verb_at and _has_noun_after(lowered, index)
-            is_modifier = role == "adverb" or is_attributive
+            is_modifier = (role == "adverb" or is_attributive) and (not index or item == word)
             clause.terms.append(Term(stem, item, link, is_modifier))
             link = link if is_modifier else ""
     return clause
+
+
+def _is_noun_phrase(lowered: list[str], verb_at: int | None) -> bool:
+    """True for "a gambler who loses" and "writer, born in 1917", which have no main verb."""
+    if verb_at and lowered[verb_at] == "born":
+        return True
+    if _RELATIVES.isdisjoint(lowered[1:]) or (
+        verb_at is not None and _RELATIVES.isdisjoint(lowered[1:verb_at])
+    ):
+        return False
+    return sum(word in word_set("auxiliaries") for word in lowered) < 2
 
 
 @lru_cache(WORDS_CACHED)
@@ -134,8 +151,13 @@ def _read_word(word: str) -> tuple[str, str]:
     if word in word_set("stop") and word != "very":
         return word, "word"
     if entry.form == "base" and entry.kinds[:1] in ("a", "r") and entry.kinds:
-        return word, "adverb" if entry.kinds[0] == "r" else "adjective"
-    return entry.base, "word"
+        return _synonyms().get(word, word), "adverb" if entry.kinds[0] == "r" else "adjective"
+    return _synonyms().get(entry.base, entry.base), "word"
+
+
+@cache
+def _synonyms() -> dict[str, str]:
+    return dict(line.split() for line in word_lines("synonyms"))
 
 
 def _has_noun_after(lowered: list[str], index: int) -> bool:
@@ -143,8 +165,10 @@ def _has_noun_after(lowered: list[str], index: int) -> bool:
 
 
 def _is_state(lowered: list[str], index: int) -> bool:
-    """True for the "on" of "the alarm is on"."""
+    """True for the "on" of "the alarm is on" and of "turn on"."""
     following = lowered[index + 1] if index + 1 < len(lowered) else "at"
+    if lowered[index] == "on" and look_up(lowered[index - 1]).base in ("turn", "switch"):
+        return True
     return lowered[index] in ("on", "in") and following in word_set("prepositions")
 
 

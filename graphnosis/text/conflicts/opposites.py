@@ -16,6 +16,7 @@ _LINKING = frozenset(("turn", "switch", "stay", "remain", "look", "feel", "get",
 def _opposites() -> dict[tuple[str, str], list[str]]:
     listed = [line.split() for line in word_lines("opposites")]
     listed += [["state", *line.split()] for line in word_lines("opposite_adjectives")]
+    listed += [["doing", *line.split()] for line in word_lines("opposite_verbs")]
     opposites = defaultdict(list)
     for kind, a, b in listed:
         opposites[kind, a].append(b)
@@ -37,10 +38,12 @@ def turning_point(statement: Statement) -> tuple[int, str, list[str]] | None:
             needs_state = True
             continue
         is_state = not term.is_modifier or ("state", word) in _opposites()
-        is_state &= not clause.progressive or word in ("working", "missing")
+        is_state &= not clause.progressive or word in ("working", "missing", "on", "off", "up", "down")
         if needs_state and is_state and not is_attributive and not term.link:
             unprefixed = [word[len(prefix) :] for prefix in ("un", "non") if word.startswith(prefix)]
             return index, word, _opposites().get(("state", word), []) + unprefixed
+        if clause.progressive and ("doing", term.stem) in _opposites():
+            return index, term.stem, _opposites()["doing", term.stem]
         if not clause.is_copula and ("verb", term.stem) in _opposites():
             return index, term.stem, _opposites()["verb", term.stem]
         if not term.is_modifier or is_attributive:
@@ -57,6 +60,7 @@ def opposed_words(a: Statement, b: Statement) -> tuple[str, str] | None:
     index = point_a[0]
     if a.stems[:index] != b.stems[:index] or a.stems[index + 1 :] != b.stems[index + 1 :]:
         return None
-    if not all(map(links_agree, a.clause.terms, b.clause.terms)):
+    is_distance = "far" in (point_a[1], point_b[1])  # "near it", but "far from it"
+    if not is_distance and not all(map(links_agree, a.clause.terms, b.clause.terms)):
         return None
     return a.clause.terms[index].word, b.clause.terms[index].word

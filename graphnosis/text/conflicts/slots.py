@@ -57,7 +57,9 @@ def _has_one_value(clause: Clause, index: int, value: Value) -> bool:
     if value.kind != "time":
         if not between:
             return clause.is_copula
-        return between[-1] in _MEASURES or between[-1] in _NUMBERED or between[0] == "owe"
+        if between[-1] in _NUMBERED:  # "is in room 4", "runs on port 80", but not "supports version 2"
+            return len(between) <= 2 and (clause.is_copula or bool(clause.terms[index - 1].link))
+        return between[-1] in _MEASURES or between[0] == "owe"
     if clause.existential or link in ("since", "until"):
         return False
     if not between:

@@ -41,7 +41,9 @@ _LEAD_IN = re.compile(
     r"(?i)[-*•] (?:\[x\] )?|\d{1,3}[.)] |(?:note|update|reminder|fyi|correction|important): "
     r"|(?:no|yes|well|oh|actually|however|also|sadly|unfortunately|by the way), |(?:but|and|so) "
 )
-_NOT_A_STATEMENT = re.compile(r"[?？]\W{0,3}\Z|~~|\[ \]|[:：]\Z|\A(?:>|\.\. )|\bused to\b|\bas long as\b")
+_NOT_A_STATEMENT = re.compile(
+    r"[?？]\W{0,3}\Z|~~|\[ \]|[:：]\Z|\A(?:>|\.\. )| = |\(\)|\bused to\b|\bas long as\b"
+)
 _DENIAL = re.compile(r"(?i)\b(?:no|not|never|nobody)\b|n't")  # "no X or Y" denies both
 _JOINT = re.compile(r"; |,? (?:and|but) |, (?:so|because) ")
 _FOREIGN_HINT = re.compile(
@@ -132,6 +134,10 @@ def _place(clause: Clause, sentence: str, previous: str, utterance: Utterance) -
         scope += "|".join(re.findall(r"\b[12]\d{3}\b", previous))
     if not _PRONOUNS.isdisjoint(stems) and not _resolve_pronouns(clause, previous, utterance):
         return scope + _setting(utterance, previous)
+    if subject and word_set("vague_subjects").issuperset(subject):
+        return ""
+    if not clause.verb and _has_article(sentence) and not clause.existential:
+        return ""
     is_attribute = subject and subject[0] in word_set("attributes") and not _has_article(sentence)
     if lacks_subject or is_attribute or clause.verb == ":":
         if previous and (has_subject(words(previous)) or previous.endswith(":")):
@@ -142,8 +148,6 @@ def _place(clause: Clause, sentence: str, previous: str, utterance: Utterance) -
         owner = _name_terms(utterance.heading or utterance.speaker)
         clause.terms[:0] = owner
         clause.subject_length += len(owner)
-    elif subject and word_set("vague_subjects").issuperset(subject):
-        scope += _setting(utterance, previous)
     return scope
 
 
@@ -157,7 +161,9 @@ def _holds_for_a_day(clause: Clause, stems: set[str], is_own: bool) -> bool:
     if clause.tense == "past":
         is_dated = any(term.value and "year" in dict(term.value.fields) for term in clause.terms)
         return not is_dated and "bear" not in stems and (is_own or not any(map(_is_named, clause.terms)))
-    if clause.progressive and "live" not in stems:
+    after_head = clause.terms[1:] if clause.existential or clause.indefinite else []
+    goes_on = clause.progressive or any(term.word.endswith("ing") and not term.link for term in after_head)
+    if goes_on and "live" not in stems:
         return True
     return (clause.is_copula or "feel" in stems or is_own) and not word_set("passing").isdisjoint(stems)
 
@@ -186,7 +192,7 @@ def _resolve_pronouns(clause: Clause, previous: str, utterance: Utterance) -> bo
             meant = _name_terms(name)
         elif term.stem in _UNRESOLVED:
             following = clause.terms[index + 1].stem if index + 1 < len(clause.terms) else ""
-            is_own = term.stem in ("his", "her", "its", "their") and index >= subject_length > 0
+            is_own = term.stem in ("his", "her", "its", "their", "them") and index > 0
             is_resolved &= is_own or (term.stem == "this" and following in _THIS_PERIOD)
         terms += [meant[0]._replace(link=term.link), *meant[1:]]
         clause.subject_length += len(meant) - 1 if index < subject_length else 0
