@@ -96,17 +96,27 @@ static void fill_block(const Place *places, int count, uint64_t *planes) {
     for (int word = 0; word < SIGN_WORDS; word++) transpose_squares(planes + 64 * word * BLOCK_WORDS);
 }
 
-static inline int padded_picks(const Place *place) {
-    return (place->set_signs + PICK_STEP - 1) / PICK_STEP * PICK_STEP;
-}
+/* All ones for a row whose unset signs are the fewer, and else zero. */
+static inline uint64_t inversion(const Place *place) { return place->set_signs > PICKS ? UINT64_MAX : 0; }
 
-/* Lists where the planes of a row's set signs start, padded with the empty plane. */
+/* Lists where the planes start of a row's set signs, or of its unset ones if fewer, padded with the empty plane. */
 static void pick_planes(const Place *place, uint16_t *picks) {
     int count = 0;
     for (int word = 0; word < SIGN_WORDS; word++)
-        for (uint64_t left = place->signs[word]; left; left &= left - 1)
+        for (uint64_t left = place->signs[word] ^ inversion(place); left; left &= left - 1)
             picks[count++] = (uint16_t)((64 * word + lowest_bit(left)) * BLOCK_WORDS);
-    while (count < padded_picks(place)) picks[count++] = EMPTY_PLANE * BLOCK_WORDS;
+    while (count < PICKS) picks[count++] = EMPTY_PLANE * BLOCK_WORDS;
+}
+
+/* Marks the block's rows within the radius of `own`, and says whether there are any. With set signs picked, the
+ * Hamming distance is set + other set - 2 * shared; with unset ones it is set - other set + 2 * shared. */
+static inline int find_near(const VectorJoin *join, const uint64_t *planes, const Place *own, const uint16_t *picks,
+                            uint64_t *near_bits) {
+    int excess = own->set_signs - join->radius;
+    uint64_t inverted = inversion(own), any = 0;
+    PATHS[join->path].rows_reaching(planes, picks, DIMENSIONS + (inverted ? 1 - excess : excess), near_bits);
+    for (int word = 0; word < BLOCK_WORDS; word++) any |= near_bits[word] ^= inverted;
+    return any != 0;
 }
 
 /* Scores a query against the near rows of the block at `start` that lie after it and before `end`. */
@@ -138,33 +148,23 @@ static void join_vectors(const VectorJoin *join, Keeper *keeper, const int32_t *
                          int32_t count) {
     uint64_t storage[(PLANE_COUNT + 1) * BLOCK_WORDS], near_bits[BLOCK_WORDS];
     uint64_t *planes = (uint64_t *)(((uintptr_t)storage + 63) & ~(uintptr_t)63);
-    uint16_t *all_picks = (uint16_t *)malloc((size_t)count * DIMENSIONS * sizeof(uint16_t));
-    if (!all_picks) {
+    uint16_t *picks = (uint16_t *)malloc((size_t)count * PICKS * sizeof(uint16_t));
+    if (!picks) {
         keeper->out_of_memory = 1;
         return;
     }
-    uint16_t *picks = all_picks;
-    for (int32_t at = 0; at < count; picks += padded_picks(join->places + queries[at++]))
-        pick_planes(join->places + queries[at], picks);
+    for (int32_t at = 0; at < count; at++) pick_planes(join->places + queries[at], picks + at * PICKS);
 
     for (int32_t start = queries[0] + 1; start < ends[count - 1]; start += BLOCK_ROWS) {
         int size = ends[count - 1] - start < BLOCK_ROWS ? ends[count - 1] - start : BLOCK_ROWS;
         fill_block(join->places + start, size, planes);
-        picks = all_picks;
         for (int32_t at = 0; at < count && queries[at] < start + size; at++) {
             const Place *own = join->places + queries[at];
-            if (ends[at] > start && own->square) {
-                /* The Hamming distance is set + other set - 2 * shared; this is "at most the radius", rearranged. */
-                int goal = own->set_signs + DIMENSIONS - join->radius;
-                uint64_t any = 0;
-                PATHS[join->path].near_rows(planes, picks, padded_picks(own), goal, near_bits);
-                for (int word = 0; word < BLOCK_WORDS; word++) any |= near_bits[word];
-                if (any) rescore(join, keeper, queries[at], ends[at], start, near_bits);
-            }
-            picks += padded_picks(own);
+            if (ends[at] > start && own->square && find_near(join, planes, own, picks + at * PICKS, near_bits))
+                rescore(join, keeper, queries[at], ends[at], start, near_bits);
         }
     }
-    free(all_picks);
+    free(picks);
 }
 
 #endif

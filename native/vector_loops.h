@@ -8,62 +8,76 @@
         carry = MAJORITY(sum, a, b);          \
         sum = PARITY(sum, a, b);              \
     } while (0)
-#define ADD_FOUR(carry, at)                                             \
-    do {                                                                \
-        Lane low, high;                                                 \
-        ADD_PLANES(low, ones, PICKED(at), PICKED((at) + 1));            \
-        ADD_PLANES(high, ones, PICKED((at) + 2), PICKED((at) + 3));     \
-        ADD_PLANES(carry, twos, low, high);                             \
+
+/* ADD_N adds N picked planes to the counter's digits below N, and gives the carry out of them. */
+#define ADD_2(carry, at) ADD_PLANES(carry, d1, PICKED(at), PICKED((at) + 1))
+#define ADD_4(carry, at)                      \
+    do {                                      \
+        Lane early2, late2;                   \
+        ADD_2(early2, at);                    \
+        ADD_2(late2, (at) + 2);               \
+        ADD_PLANES(carry, d2, early2, late2); \
     } while (0)
-#define ADD_EIGHT(carry, at)                     \
+#define ADD_8(carry, at)                      \
+    do {                                      \
+        Lane early4, late4;                   \
+        ADD_4(early4, at);                    \
+        ADD_4(late4, (at) + 4);               \
+        ADD_PLANES(carry, d4, early4, late4); \
+    } while (0)
+#define ADD_16(carry, at)                     \
+    do {                                      \
+        Lane early8, late8;                   \
+        ADD_8(early8, at);                    \
+        ADD_8(late8, (at) + 8);               \
+        ADD_PLANES(carry, d8, early8, late8); \
+    } while (0)
+#define ADD_32(carry, at)                        \
     do {                                         \
-        Lane early, late;                        \
-        ADD_FOUR(early, at);                     \
-        ADD_FOUR(late, (at) + 4);                \
-        ADD_PLANES(carry, fours, early, late);   \
+        Lane early16, late16;                    \
+        ADD_16(early16, at);                     \
+        ADD_16(late16, (at) + 16);               \
+        ADD_PLANES(carry, d16, early16, late16); \
     } while (0)
-#define RIPPLE(sum)                    \
-    do {                               \
-        Lane next = AND(sum, carry);   \
-        sum = XOR(sum, carry);         \
-        carry = next;                  \
+#define ADD_64(carry, at)                        \
+    do {                                         \
+        Lane early32, late32;                    \
+        ADD_32(early32, at);                     \
+        ADD_32(late32, (at) + 32);               \
+        ADD_PLANES(carry, d32, early32, late32); \
+    } while (0)
+#define ADD_128(carry, at)                       \
+    do {                                         \
+        Lane early64, late64;                    \
+        ADD_64(early64, at);                     \
+        ADD_64(late64, (at) + 64);               \
+        ADD_PLANES(carry, d64, early64, late64); \
     } while (0)
 #define PICKED(at) LOAD(column + picks[at])
 #define PLANE(index) LOAD(column + (index) * BLOCK_WORDS)
 #define COMPARE(bit, digit) reached = MAJORITY(reached, digit, PLANE(FULL_PLANE - ((goal >> (bit)) & 1)))
 
-/* Sets a bit of `near` for each row of the block with 2 * shared + unset >= goal, where `shared` counts the
+/* Sets a bit for each row of the block with 2 * shared + unset >= goal, where `shared` counts the
  * picked planes in which the row has a bit. Each Lane holds one binary digit of hundreds of such counters. */
-TARGET static void NAMED(near_rows)(const uint64_t *planes, const uint16_t *picks, int pick_count, int goal,
-                                    uint64_t *near_bits) {
+TARGET static void NAMED(rows_reaching)(const uint64_t *planes, const uint16_t *picks, int goal, uint64_t *bits) {
     for (size_t word = 0; word < BLOCK_WORDS; word += sizeof(Lane) / sizeof(uint64_t)) {
         const uint64_t *column = planes + word;
-        Lane ones = PLANE(UNSET_PLANES + 1), twos = PLANE(UNSET_PLANES + 2), fours = PLANE(UNSET_PLANES + 3);
-        Lane eights = PLANE(UNSET_PLANES + 4), d16 = PLANE(UNSET_PLANES + 5), d32 = PLANE(UNSET_PLANES + 6);
-        Lane d64 = PLANE(UNSET_PLANES + 7), d128 = PLANE(UNSET_PLANES + 8), d256 = PLANE(EMPTY_PLANE);
-        for (int at = 0; at < pick_count; at += PICK_STEP) {
-            Lane first_eight, second_eight, carry;
-            ADD_EIGHT(first_eight, at);
-            ADD_EIGHT(second_eight, at + 8);
-            ADD_PLANES(carry, eights, first_eight, second_eight);
-            RIPPLE(d16);
-            RIPPLE(d32);
-            RIPPLE(d64);
-            RIPPLE(d128);
-            d256 = XOR(d256, carry);
-        }
+        Lane d1 = PLANE(UNSET_PLANES + 1), d2 = PLANE(UNSET_PLANES + 2), d4 = PLANE(UNSET_PLANES + 3);
+        Lane d8 = PLANE(UNSET_PLANES + 4), d16 = PLANE(UNSET_PLANES + 5), d32 = PLANE(UNSET_PLANES + 6);
+        Lane d64 = PLANE(UNSET_PLANES + 7), d128 = PLANE(UNSET_PLANES + 8), carry;
+        ADD_128(carry, 0);
         Lane reached = PLANE(FULL_PLANE);
         COMPARE(0, PLANE(UNSET_PLANES));
-        COMPARE(1, ones);
-        COMPARE(2, twos);
-        COMPARE(3, fours);
-        COMPARE(4, eights);
+        COMPARE(1, d1);
+        COMPARE(2, d2);
+        COMPARE(3, d4);
+        COMPARE(4, d8);
         COMPARE(5, d16);
         COMPARE(6, d32);
         COMPARE(7, d64);
-        COMPARE(8, d128);
-        COMPARE(9, d256);
-        memcpy(near_bits + word, &reached, sizeof reached);
+        COMPARE(8, XOR(d128, carry));
+        COMPARE(9, AND(d128, carry));
+        memcpy(bits + word, &reached, sizeof reached);
     }
 }
 

@@ -16,12 +16,12 @@
 #define UNSET_PLANES (DIMENSIONS + 2) /* the binary digits of each row's count of unset signs */
 #define UNSET_DIGITS 9
 #define PLANE_COUNT (UNSET_PLANES + UNSET_DIGITS)
-#define PICK_STEP 16
+#define PICKS (DIMENSIONS / 2)
 
 enum { PATH_PORTABLE, PATH_AVX2, PATH_AVX512 };
 
 typedef struct {
-    void (*near_rows)(const uint64_t *, const uint16_t *, int, int, uint64_t *);
+    void (*rows_reaching)(const uint64_t *, const uint16_t *, int, uint64_t *);
     void (*dots)(const int8_t *, const int32_t *, int, const int16_t *, int32_t *);
     void (*dots_and_squares)(const int8_t *, int, const int16_t *, int32_t *, int32_t *);
 } Path;
@@ -133,13 +133,13 @@ static int best_path(void) {
 }
 
 static const Path PATHS[] = {
-    {portable_near_rows, portable_dots, portable_dots_and_squares},
-    {avx2_near_rows, avx2_dots, avx2_dots_and_squares},
-    {avx512_near_rows, avx512_dots, avx512_dots_and_squares},
+    {portable_rows_reaching, portable_dots, portable_dots_and_squares},
+    {avx2_rows_reaching, avx2_dots, avx2_dots_and_squares},
+    {avx512_rows_reaching, avx512_dots, avx512_dots_and_squares},
 };
 #else
 static int best_path(void) { return PATH_PORTABLE; }
-static const Path PATHS[] = {{portable_near_rows, portable_dots, portable_dots_and_squares}};
+static const Path PATHS[] = {{portable_rows_reaching, portable_dots, portable_dots_and_squares}};
 #endif
 
 #endif

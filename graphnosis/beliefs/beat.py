@@ -123,9 +123,7 @@ def _components(pulls: list[Pull], leaders: list[int], worths: list[float]) -> d
     return sides
 
 
-def _grading(
-    belief: str, history: History, grades: Grades, number: int, sides: dict[str, list[Component]]
-) -> Grading:
+def _grading(belief: str, history: History, grades: Grades, number: int, sides: dict[str, list[Component]]) -> Grading:
     before = history.advanced()
     impulse, subthreshold = float(grades.impulse[number]), bool(grades.subthreshold[number])
     after = replace(before, subthreshold_hits=before.subthreshold_hits + subthreshold)

@@ -1,4 +1,4 @@
-"""How much evidence a belief has. Families are what add up, so repeating gains little and retelling nothing."""
+"""How much evidence a belief has. Families add up; repeating gains little, and retelling nothing."""
 
 import math
 from collections import defaultdict
@@ -51,9 +51,7 @@ class Assessment:
     families: tuple[FamilyShare, ...]
 
 
-def assess(
-    kind: str, evidence: Iterable[Evidence], *, superseded: bool = False, retracted: bool = False
-) -> Assessment:
+def assess(kind: str, evidence: Iterable[Evidence], *, superseded: bool = False, retracted: bool = False) -> Assessment:
     """Weigh a belief's live evidence, in any order. The flags pin the status and change no figure."""
     check_choice("kind", kind, PRIORS)
     prior, families = PRIORS[kind], _family_shares(evidence)
@@ -82,9 +80,7 @@ def _family_shares(evidence: Iterable[Evidence]) -> tuple[FamilyShare, ...]:
     for row in evidence:
         grouped[row.family, row.direction].append(row)
     shares = [_family_share(family, direction, rows) for (family, direction), rows in grouped.items()]
-    return tuple(
-        sorted(shares, key=lambda share: (share.direction != FOR, -share.contribution, share.family))
-    )
+    return tuple(sorted(shares, key=lambda share: (share.direction != FOR, -share.contribution, share.family)))
 
 
 def _family_share(family: str, direction: str, rows: list[Evidence]) -> FamilyShare:
@@ -94,9 +90,7 @@ def _family_share(family: str, direction: str, rows: list[Evidence]) -> FamilySh
         contribution = min(best + _REPEAT_SHARE * math.fsum(others), _REPEAT_CAP * best)
     else:
         contribution = max(row.worth for row in rows)
-    return FamilyShare(
-        family, direction, round(contribution, _PLACES), len(primary), len(rows) - len(primary)
-    )
+    return FamilyShare(family, direction, round(contribution, _PLACES), len(primary), len(rows) - len(primary))
 
 
 def _status(confidence: float, support: float, opposition: float) -> str:

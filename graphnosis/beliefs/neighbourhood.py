@@ -102,9 +102,7 @@ def able_to_pull(around: Neighbourhood) -> dict[str, Ancestry]:
         # Citing only other beliefs is not evidence of its own, or a ring of them could hold itself up.
         witnesses = [around.witnesses[each.target] for each in citations if each.target in around.witnesses]
         if witnesses:
-            families = {each.evidence.family for each in citations}.union(
-                *(each.families for each in witnesses)
-            )
+            families = {each.evidence.family for each in citations}.union(*(each.families for each in witnesses))
             roots = {each.target for each in citations}.union(
                 *(each.roots for each in citations), *(each.roots for each in witnesses)
             )

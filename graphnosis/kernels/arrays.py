@@ -20,9 +20,7 @@ def checked(name: str, values: ArrayLike, dtype: type[Element], *shape: int | No
         array = np.asarray(values)
     except ValueError:
         raise InvalidInputError(f"{name} must be a regular array of {wanted}") from None
-    if array.ndim != len(shape) or any(
-        size not in (None, got) for size, got in zip(shape, array.shape, strict=True)
-    ):
+    if array.ndim != len(shape) or any(size not in (None, got) for size, got in zip(shape, array.shape, strict=True)):
         expected = " x ".join("n" if size is None else str(size) for size in shape)
         raise InvalidInputError(f"{name} must have the shape {expected}, not {array.shape}")
     if len(array) > MOST_ENTRIES:

@@ -89,9 +89,7 @@ def _load_model() -> _embedding.Model:
         raise NotFoundError("wordllama's model files are missing or damaged; reinstall it") from error
 
 
-def _compile_model(
-    vocabulary: dict[str, int], merges: list[str], weights: NDArray[np.float16]
-) -> _embedding.Model:
+def _compile_model(vocabulary: dict[str, int], merges: list[str], weights: NDArray[np.float16]) -> _embedding.Model:
     weights = checked("weights", weights, np.float16, len(vocabulary), DIMENSIONS)
     check_range("token numbers", np.fromiter(vocabulary.values(), np.int64), 0, len(weights) - 1)
     if max(len(vocabulary), len(merges)) > 2**16 or _SPACE_MARK not in vocabulary:

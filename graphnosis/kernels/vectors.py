@@ -12,12 +12,13 @@ from graphnosis.kernels import _vectors
 from graphnosis.kernels.arrays import check_range, checked, checked_number
 from graphnosis.kernels.embedding import DIMENSIONS
 from graphnosis.kernels.pairs import SCORE_SCALE, Pairs, checked_rows, collect_pairs, no_pairs
-from graphnosis.kernels.threads import thread_count
+from graphnosis.kernels.threads import run_slices, thread_count
 from graphnosis.model.errors import InvalidInputError
 
 _PATHS = ("portable", "avx2", "avx512")
 _UNREACHABLE = SCORE_SCALE + 1
 _QUERIES_PER_SLICE = 1024
+_ROWS_PER_SCAN = 25_000
 _RADIUS_DEVIATIONS = 2.5
 
 
@@ -81,7 +82,12 @@ def cosines(vectors: ArrayLike, query: ArrayLike, *, path: str | None = None) ->
     """Score every row against one vector."""
     matrix = checked("vectors", vectors, np.int8, None, DIMENSIONS)
     scores = np.empty(len(matrix), np.int32)
-    _vectors.cosines(_path_number(path), matrix, checked("query", query, np.int8, DIMENSIONS), scores)
+    vector, path_number = checked("query", query, np.int8, DIMENSIONS), _path_number(path)
+
+    def scan(start: int, stop: int) -> None:
+        _vectors.cosines(path_number, matrix[start:stop], vector, scores[start:stop])
+
+    run_slices([scan] * thread_count(None, len(matrix), _ROWS_PER_SCAN), len(matrix), _ROWS_PER_SCAN)
     return scores
 
 

@@ -17,9 +17,7 @@ MEMORIES = {f"m{number}": Witness(0.9) for number in range(10)}
 
 
 def cite(target, weight=0.3, direction="for", *, belief="b", family=None, derivation="direct", roots=()):
-    return Citation(
-        belief, target, Evidence(family or f"of {target}", derivation, direction, weight, 1), roots
-    )
+    return Citation(belief, target, Evidence(family or f"of {target}", derivation, direction, weight, 1), roots)
 
 
 def distinct(count, weight=0.3, direction="for", first=0, **options):
@@ -126,9 +124,7 @@ def test_which_links_between_beliefs_pull():
 
     assert masses(Link("x", "b", "supports", 0.5)) == (0.45, 0)
     assert masses(Link("b", "x", "supports", 0.5)) == masses(Link("b", "x", "depends_on", 0.5)) == (0, 0)
-    assert (
-        masses(Link("x", "b", "contradicts", 0.5)) == masses(Link("b", "x", "contradicts", 0.5)) == (0, 0.45)
-    )
+    assert masses(Link("x", "b", "contradicts", 0.5)) == masses(Link("b", "x", "contradicts", 0.5)) == (0, 0.45)
 
 
 def test_a_ring_of_beliefs_cannot_hold_itself_up():
@@ -139,9 +135,7 @@ def test_a_ring_of_beliefs_cannot_hold_itself_up():
 
 
 def test_a_belief_never_corroborates_itself():
-    assert grade([*distinct(2), cite("b")], [Link("b", "b", "supports", 1)], FIRM) == grade(
-        distinct(2), (), FIRM
-    )
+    assert grade([*distinct(2), cite("b")], [Link("b", "b", "supports", 1)], FIRM) == grade(distinct(2), (), FIRM)
 
 
 def test_a_belief_echoes_the_memory_it_rests_on():
@@ -174,18 +168,14 @@ def test_the_signature_follows_who_corroborates():
 KEYS = st.sampled_from([*"bxy", *MEMORIES])
 WEIGHTS = st.sampled_from([0.2, 0.5, 1])
 DIRECTIONS = st.sampled_from(["for", "for", "against"])
-CITATIONS = st.builds(
-    cite, KEYS, WEIGHTS, DIRECTIONS, belief=st.sampled_from("bbxy"), family=st.none() | KEYS
-)
+CITATIONS = st.builds(cite, KEYS, WEIGHTS, DIRECTIONS, belief=st.sampled_from("bbxy"), family=st.none() | KEYS)
 LINKS = st.builds(Link, KEYS, KEYS, st.sampled_from(["supports", "contradicts", "next", "related"]), WEIGHTS)
 
 
 @settings(derandomize=True, deadline=None)
 @given(st.lists(CITATIONS, min_size=5, max_size=20), st.lists(LINKS, max_size=6), st.randoms())
 def test_order_repeats_and_retellings_change_nothing(citations, links, random):
-    retold = [
-        each._replace(evidence=replace(each.evidence, derivation="inference", weight=1)) for each in citations
-    ]
+    retold = [each._replace(evidence=replace(each.evidence, derivation="inference", weight=1)) for each in citations]
     noisy = citations * 2 + retold
     random.shuffle(noisy)
     assert grade(noisy, links[::-1], others="xy") == grade(citations, links, others="xy")

@@ -68,8 +68,7 @@ def test_repeating_gains_at_most_half(row, times):
 @given(KINDS, ROWS, SHARES)
 def test_a_new_family_moves_confidence_its_own_way(kind, rows, weight):
     lower, same, higher = (
-        assess(kind, rows + added).confidence
-        for added in ([said("z", weight, "against")], [], [said("z", weight)])
+        assess(kind, rows + added).confidence for added in ([said("z", weight, "against")], [], [said("z", weight)])
     )
     assert 0.02 <= lower <= same <= higher <= 0.98
 

@@ -18,9 +18,7 @@ def test_the_ring_keeps_sixteen_events_and_counts_the_rest():
     assert history.standing_at(0) == pytest.approx(0.26)
 
 
-@pytest.mark.parametrize(
-    ("sign", "now", "standing"), [(1, 0, 1), (-1, 1, 0), (1, 100, 0.195), (-1, 100, 0.005)]
-)
+@pytest.mark.parametrize(("sign", "now", "standing"), [(1, 0, 1), (-1, 1, 0), (1, 100, 0.195), (-1, 100, 0.005)])
 def test_standing_fades_and_is_clamped(sign, now, standing):
     assert History((Event(0, sign, 0.95, 0),)).standing_at(now) == standing
 

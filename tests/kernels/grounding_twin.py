@@ -68,7 +68,5 @@ class Twin:
 def as_tuples(graph, grades):
     """The kernel's grades in the twin's form."""
     outcomes = [OUTCOMES[outcome] for outcome in grades.outcome]
-    figures = (
-        column.tolist() for column in (grades.subthreshold, grades.impulse, grades.mass, grades.components)
-    )
+    figures = (column.tolist() for column in (grades.subthreshold, grades.impulse, grades.mass, grades.components))
     return list(zip(outcomes, *figures, rows(graph.pull_offsets, grades.component), strict=True))

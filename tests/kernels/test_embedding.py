@@ -90,9 +90,7 @@ def test_agrees_with_wordllama_itself():
     assert token_vectors(TEXTS) == pytest.approx(theirs, abs=1e-4)
     theirs /= np.linalg.norm(theirs, axis=1, keepdims=True)
     ours = embed(TEXTS)
-    assert np.array([cosines(ours, row) for row in ours]) / 10_000 == pytest.approx(
-        theirs @ theirs.T, abs=0.003
-    )
+    assert np.array([cosines(ours, row) for row in ours]) / 10_000 == pytest.approx(theirs @ theirs.T, abs=0.003)
 
 
 def test_wordllama_is_not_imported():

@@ -14,17 +14,13 @@ TOKENS = st.sampled_from([*range(13), 2**32 - 1])
 def join_all(rows, ranks=None, **rule):
     count = len(rows)
     ranks = range(count) if ranks is None else ranks
-    return twins.as_list(
-        lexical_pairs(*twins.flattened(rows), [0] * count, [True] * count, ranks, **RULE | rule)
-    )
+    return twins.as_list(lexical_pairs(*twins.flattened(rows), [0] * count, [True] * count, ranks, **RULE | rule))
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
 @given(
     st.lists(
-        st.tuples(
-            st.frozensets(TOKENS), st.sampled_from([0, 0, 0, 7, -1]), st.booleans(), st.integers(-3, 3)
-        ),
+        st.tuples(st.frozensets(TOKENS), st.sampled_from([0, 0, 0, 7, -1]), st.booleans(), st.integers(-3, 3)),
         max_size=30,
     ),
     st.sampled_from([1, 3333, 3334, 5000, 8000, 10_000]),

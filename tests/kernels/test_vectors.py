@@ -14,9 +14,7 @@ def clustered(random, count, clusters):
     """Vectors around a few centres, with exact copies, zeros and the extremes of int8 among them."""
     centres = random.normal(size=(clusters, 256)) + random.choice([0, 0, 0, -1, 1], (clusters, 1))
     noise = random.normal(size=(count, 256)) * random.choice([0, 0.3, 0.6, 0.7, 1], (count, 1))
-    vectors = np.clip(40 * (centres[random.integers(clusters, size=count)] + noise), -128, 127).astype(
-        np.int8
-    )
+    vectors = np.clip(40 * (centres[random.integers(clusters, size=count)] + noise), -128, 127).astype(np.int8)
     for value in 0, -128, 127:
         vectors[random.random(count) < 0.02] = value
     return vectors
@@ -57,13 +55,11 @@ def test_many_blocks_and_any_number_of_threads_equal_the_twin(change):
     expected = twins.vector_pairs(*arrays, **RULE | change)
     for path in cpu_paths():
         for threads in 1, 3:
-            assert (
-                twins.as_list(vector_pairs(*arrays, **RULE | change, path=path, threads=threads)) == expected
-            )
+            assert twins.as_list(vector_pairs(*arrays, **RULE | change, path=path, threads=threads)) == expected
 
 
 @pytest.mark.parametrize("path", cpu_paths())
-@pytest.mark.parametrize("negatives", [0, 1, 127, 128, 255, 256])
+@pytest.mark.parametrize("negatives", [0, 1, 127, 128, 129, 255, 256])
 def test_the_radius_is_exact(path, negatives):
     radius = sign_radius(7000)
     vectors = np.tile(np.where(np.arange(256) < negatives, -1, 1).astype(np.int8), (3, 1))
@@ -79,9 +75,7 @@ def test_the_radius_lets_true_pairs_through(lowest, highest, share):
     random = np.random.default_rng(4)
     one, noise = random.normal(size=(2, 4000, 256))
     wanted = random.uniform(lowest, highest, (4000, 1))
-    vectors = np.rint(
-        np.clip(30 * np.vstack([one, wanted * one + np.sqrt(1 - wanted**2) * noise]), -127, 127)
-    )
+    vectors = np.rint(np.clip(30 * np.vstack([one, wanted * one + np.sqrt(1 - wanted**2) * noise]), -127, 127))
     vectors, rows = vectors.astype(np.int8), np.arange(8000)
     true = (pair_cosines(vectors, rows[:4000], rows[4000:]) >= 7000).sum()
     found = vector_pairs(vectors, rows % 4000, rows >= 0, rows, within=7000, across=None, keep=None)
@@ -106,11 +100,15 @@ def test_cosines_equal_their_twin_on_every_path(seed, count):
     vectors = clustered(random, 2 * count, 5)[::2]
     left, right = random.integers(count, size=(2, 20))
     for path in cpu_paths():
-        assert cosines(vectors, vectors[0], path=path).tolist() == [
-            twins.cosine(row, vectors[0]) for row in vectors
-        ]
+        assert cosines(vectors, vectors[0], path=path).tolist() == [twins.cosine(row, vectors[0]) for row in vectors]
         expected = [twins.cosine(vectors[a], vectors[b]) for a, b in zip(left, right, strict=True)]
         assert pair_cosines(vectors, left, right, path=path).tolist() == expected
+
+
+def test_a_scan_long_enough_for_threads_scores_every_row():
+    vectors = clustered(np.random.default_rng(6), 61, 5)
+    expected = cosines(vectors, vectors[1])
+    assert np.array_equal(cosines(np.tile(vectors, (1000, 1)), vectors[1]), np.tile(expected, 1000))
 
 
 def test_cosines_at_the_ends_of_the_scale():
