@@ -39,3 +39,15 @@ class UndoRefusedError(GraphnosisError):
 
 class CancelledError(GraphnosisError):
     """The person stopped a long job; what it had finished is kept."""
+
+
+class WorkerError(GraphnosisError):
+    """The process that plans in the background died."""
+
+
+class AmbiguousDateError(InvalidInputError):
+    """A date can be read in more than one way; `readings` holds them, as YYYY-MM-DD."""
+
+    def __init__(self, message: str, readings: tuple[str, ...]) -> None:
+        super().__init__(message)
+        self.readings = readings

@@ -41,9 +41,7 @@ def _readings(text: str, today: date) -> list[date]:
         except ValueError:
             return []
     return [
-        day
-        for order in (["DMY", "MDY"] if _NUMERIC.fullmatch(text) else [""])
-        for day in _parsed(text, today, order)
+        day for order in (["DMY", "MDY"] if _NUMERIC.fullmatch(text) else [""]) for day in _parsed(text, today, order)
     ]
 
 

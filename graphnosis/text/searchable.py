@@ -18,13 +18,9 @@ def searchable(text: str) -> str:
         bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
         folded = unicodedata.normalize("NFC", bare).translate(_STROKED)
         folded = _UNSPACED_RUN.sub(_characters_and_pairs, folded)
-        folded = re.sub(
-            r"[\u2600-\u27bf\U0001f300-\U0001faff]", lambda found: f" u{ord(found[0]):x} ", folded
-        )
+        folded = re.sub(r"[\u2600-\u27bf\U0001f300-\U0001faff]", lambda found: f" u{ord(found[0]):x} ", folded)
     if "++" in folded or "#" in folded:
-        folded = _NAME_WITH_SIGNS.sub(
-            lambda found: found[1] + ("sharp" if found[2] == "#" else "plusplus"), folded
-        )
+        folded = _NAME_WITH_SIGNS.sub(lambda found: found[1] + ("sharp" if found[2] == "#" else "plusplus"), folded)
     return folded
 
 

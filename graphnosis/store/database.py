@@ -1,0 +1,186 @@
+"""Connections to the encrypted database, and its transactions."""
+
+import json
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from sqlite3 import Connection as Connection  # sqlcipher3 has the same interface, and no type stubs
+from typing import Any
+
+import sqlcipher3
+
+from graphnosis.model.errors import DamagedCortexError, GraphnosisError, LockedError, StorageError
+from graphnosis.model.links import link_weight
+
+# For `WHERE id IN {EACH}`, with `id_list(...)` as the parameter: one statement for any number of ids.
+EACH = "(SELECT value FROM json_each(?))"
+
+_PATIENCE_SECONDS = 60
+_WRITER_CACHE_KIB = 48_000
+
+
+def id_list(ids: Iterable[int]) -> str:
+    return json.dumps([int(row) for row in ids])
+
+
+def column(conn: Connection, sql: str, *parameters: object) -> list[Any]:
+    return [row[0] for row in conn.execute(sql, parameters)]
+
+
+def scalar(conn: Connection, sql: str, *parameters: object) -> Any:
+    row = conn.execute(sql, parameters).fetchone()
+    return None if row is None else row[0]
+
+
+def connect(path: Path, data_key: bytes) -> Connection:
+    """Opens a database that exists."""
+    uri = f"{path.absolute().as_uri()}?mode=rw"
+    conn: Connection = sqlcipher3.connect(uri, uri=True, isolation_level=None, check_same_thread=False)
+    try:
+        conn.execute("PRAGMA cipher_log_level = NONE")
+        conn.execute(f"PRAGMA key = \"x'{data_key.hex()}'\"")
+        conn.execute(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")
+        # temp_store = FILE would spill plaintext.
+        for pragma in (
+            "temp_store = MEMORY",
+            "foreign_keys = ON",
+            "synchronous = FULL",
+            "secure_delete = ON",
+        ):
+            conn.execute(f"PRAGMA {pragma}")
+        conn.create_function("link_weight", 2, link_weight)
+    except BaseException:
+        conn.close()
+        raise
+    return conn
+
+
+@contextmanager
+def naming_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except sqlcipher3.DatabaseError as error:
+        named = _named(error)
+        if named is None:
+            raise
+        raise named from error
+
+
+def _named(error: Exception) -> GraphnosisError | None:
+    message = str(error)
+    if "not a database" in message or "malformed" in message or "corrupt" in message:
+        return DamagedCortexError("The cortex's database is damaged. Restore it from a backup.")
+    causes = {
+        "disk is full": "The disk is full. Free some space and try again",
+        "readonly": "The cortex's folder is read-only. Make it writable and try again",
+        "unable to open": "The cortex's folder cannot be opened for writing. Check its permissions",
+        "disk I/O": "The disk reported an error, and may be full. Check it and try again",
+        "is locked": "Another program has kept the cortex busy for a minute. Try again",
+    }
+    for sign, cause in causes.items():
+        if sign in message:
+            return StorageError(f"{cause}; nothing that was saved is lost.")
+    return None
+
+
+class Database:
+    """One writer and a pool of readers, safe to share between threads."""
+
+    def __init__(self, path: Path, data_key: bytes) -> None:
+        self.path = path
+        self._data_key: bytes | None = data_key
+        self._idle: list[Connection] = []
+        self._in_use = 0
+        self._pool = threading.Condition()
+        self._writing = threading.Lock()
+        with naming_database_errors():
+            self._writer = connect(path, data_key)
+            self._writer.execute(f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}")
+
+    @property
+    def data_key(self) -> bytes:
+        if self._data_key is None:
+            raise LockedError("The cortex is locked.")
+        return self._data_key
+
+    @contextmanager
+    def read(self) -> Iterator[Connection]:
+        """One consistent view, which no writer blocks."""
+        with self._using(), naming_database_errors():
+            with self._pool:
+                conn = self._idle.pop() if self._idle else connect(self.path, self.data_key)
+            try:
+                conn.execute("BEGIN")
+                yield conn
+            finally:
+                conn.rollback()
+                with self._pool:
+                    self._idle.append(conn)
+
+    @contextmanager
+    def writer(self) -> Iterator[Connection]:
+        """The writing connection, outside any transaction."""
+        with self._using(), self._writing, naming_database_errors():
+            yield self._writer
+
+    @contextmanager
+    def write(self) -> Iterator[Connection]:
+        """A transaction that is on disk when the block ends, or has left no trace."""
+        with self.writer() as conn:
+            _begin_immediate(conn)
+            try:
+                yield conn
+                conn.commit()
+            except BaseException:
+                conn.rollback()
+                raise
+
+    def give_way(self) -> None:
+        """Called between the batches of a long job, so that a waiting save gets its turn."""
+        time.sleep(0.003)
+
+    def empty_log(self) -> bool:
+        """Truncates the write-ahead log, which holds old versions of pages. False if a reader still needs it."""
+        with self.writer() as conn:
+            return not scalar(conn, "PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        """Refuses new work, waits for the transactions in flight, and drops the key."""
+        with self._pool:
+            self._data_key = None
+            self._pool.wait_for(lambda: not self._in_use)
+            for conn in (*self._idle, self._writer):
+                conn.close()
+            self._idle.clear()
+
+    @contextmanager
+    def _using(self) -> Iterator[None]:
+        with self._pool:
+            if self._data_key is None:
+                raise LockedError("The cortex is locked.")
+            self._in_use += 1
+        try:
+            yield
+        finally:
+            with self._pool:
+                self._in_use -= 1
+                self._pool.notify_all()
+
+
+def _begin_immediate(conn: Connection) -> None:
+    """Polls every millisecond: SQLite's own back-off sleeps through the gaps between a job's batches."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    conn.execute("PRAGMA busy_timeout = 0")
+    try:
+        while True:
+            try:
+                conn.execute("BEGIN IMMEDIATE")
+                return
+            except sqlcipher3.OperationalError as error:
+                if "is locked" not in str(error) or time.monotonic() > deadline:
+                    raise
+                time.sleep(0.001)
+    finally:
+        conn.execute(f"PRAGMA busy_timeout = {_PATIENCE_SECONDS * 1000}")

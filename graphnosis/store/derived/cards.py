@@ -1,0 +1,54 @@
+"""Which cards still ask something. A card reads its members through their roots."""
+
+from itertools import groupby
+from typing import NamedTuple
+
+from graphnosis.store.database import EACH, column, id_list
+from graphnosis.store.derived.states import MOVED
+from graphnosis.store.journal import Write
+
+
+class _Member(NamedTuple):
+    card: int
+    kind: str
+    open: bool
+    memory: int | None
+    root: int | None
+    engram: int | None
+    waiting: bool
+
+
+def derive(write: Write) -> None:
+    conn, touched = write.conn, write.touched
+    touched["cards"].update(
+        column(
+            conn,
+            f"SELECT card_id FROM card_members WHERE id IN {EACH} OR memory_id IN {EACH}",
+            id_list(touched["card_members"]),
+            id_list(touched[MOVED]),
+        )
+    )
+    rows = conn.execute(
+        f"""SELECT c.id, c.kind, c.answer = '' AND NOT c.undone, m.id, m.root, m.engram_id,
+                   NOT cm.settled AND NOT cm.undone
+            FROM cards c LEFT JOIN card_members cm ON cm.card_id = c.id LEFT JOIN memories m ON m.id = cm.memory_id
+            WHERE c.id IN {EACH} ORDER BY c.id, cm.id""",
+        (id_list(touched["cards"]),),
+    )
+    updates = []
+    for card, group in groupby(map(_Member._make, rows.fetchall()), key=lambda member: member.card):
+        members = list(group)
+        updates.append((members[0].open and _asks(members), members[0].engram, card))
+        if members[0].kind == "conflict":
+            touched["memories"].update(member.root for member in members if member.root)
+    conn.executemany("UPDATE cards SET pending = ?, engram_id = coalesce(?, engram_id) WHERE id = ?", updates)
+
+
+def _asks(members: list[_Member]) -> bool:
+    first = members[0]
+    if first.kind in ("duplicate", "conflict"):
+        present = [member for member in members if member.waiting and member.root]
+        return len({member.root for member in present if member.engram == present[0].engram}) > 1
+    if first.kind == "doubt":
+        return first.root is not None and all(member.root == first.root for member in members)
+    return all(member.root for member in members if member.memory)

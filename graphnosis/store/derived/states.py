@@ -1,0 +1,112 @@
+"""Each memory's state and root, from its own flags and the merges that hold."""
+
+from collections import defaultdict
+from typing import NamedTuple
+
+from graphnosis.store.database import EACH, Connection, column, id_list
+from graphnosis.store.journal import Write
+
+# `write.touched[MOVED]` holds the memories whose state, root or engram changed.
+MOVED = "moved memories"
+
+
+class _Row(NamedTuple):
+    engram: int
+    absent: str  # the state of a memory that is gone, else empty
+    derived: tuple[str, int | None, bool]
+
+
+def derive(write: Write) -> None:
+    conn, touched = write.conn, write.touched
+    touched[MOVED].update(touched["memories.engram_id"])
+    # The passes leave an archived engram alone, so they have catching up to do when it returns.
+    returned = column(
+        conn,
+        f"SELECT id FROM memories WHERE engram_id IN (SELECT id FROM engrams WHERE NOT archived AND id IN {EACH})",
+        id_list(touched["engrams.archived"]),
+    )
+    mark_changed(write, set(returned))
+    merged = conn.execute(
+        f"SELECT redundant_id, survivor_id FROM merges WHERE id IN {EACH}", (id_list(touched["merges"]),)
+    )
+    seeds = touched["memories"] | {end for pair in merged for end in pair}
+    if not seeds:
+        return
+    family, pointers = _merge_families(conn, seeds)
+    rows = _load(conn, family)
+    changed = [
+        (*derived, memory)
+        for memory, row in rows.items()
+        if (derived := _resolve(memory, rows, pointers)) != row.derived
+    ]
+    conn.executemany("UPDATE memories SET state = ?, root = ?, whole = ? WHERE id = ?", changed)
+    touched[MOVED].update(memory for *_, memory in changed)
+    if touched[MOVED] or touched["merges"]:
+        touched["memories"] = family
+    mark_changed(write, touched[MOVED])
+
+
+def mark_changed(write: Write, memories: set[int]) -> None:
+    """Makes plans that read these memories stale, and has every pass look at them again."""
+    write.conn.execute(
+        f"UPDATE memories SET version = ?, revised = ? WHERE id IN {EACH}",
+        (write.revision, write.revision, id_list(memories)),
+    )
+
+
+def _merge_families(conn: Connection, seeds: set[int]) -> tuple[set[int], dict[int, list[tuple[int, str]]]]:
+    """Every memory that merges join to the seeds, and each one's pointers, newest first."""
+    family, frontier, merges = set(seeds), seeds, set[tuple[int, int, int, str]]()
+    while frontier:
+        found = conn.execute(
+            f"""SELECT id, redundant_id, survivor_id, proof FROM merges
+                WHERE NOT undone AND (redundant_id IN {EACH} OR survivor_id IN {EACH})""",
+            (id_list(frontier),) * 2,
+        ).fetchall()
+        merges.update(found)
+        frontier = {end for merge in found for end in merge[1:3]} - family
+        family |= frontier
+    pointers = defaultdict(list)
+    for _, redundant, survivor, proof in sorted(merges, reverse=True):
+        pointers[redundant].append((survivor, proof))
+    return family, dict(pointers)
+
+
+def _load(conn: Connection, memories: set[int]) -> dict[int, _Row]:
+    rows = conn.execute(
+        f"""SELECT id, engram_id,
+                   CASE WHEN erased THEN 'erased' WHEN undone OR forgotten != '' THEN 'forgotten'
+                        WHEN superseded != '' THEN 'superseded' ELSE '' END,
+                   state, root, whole
+            FROM memories WHERE id IN {EACH}""",
+        (id_list(memories),),
+    )
+    return {row[0]: _Row(row[1], row[2], (row[3], row[4], bool(row[5]))) for row in rows}
+
+
+def _resolve(
+    memory: int, rows: dict[int, _Row], pointers: dict[int, list[tuple[int, str]]]
+) -> tuple[str, int | None, bool]:
+    if rows[memory].absent:
+        return rows[memory].absent, None, True
+    engram = rows[memory].engram
+    path, whole = [memory], [True]
+    while holding := [
+        (survivor, proof)
+        for survivor, proof in pointers.get(path[-1], ())
+        if not rows[survivor].absent and rows[survivor].engram == engram
+    ]:
+        survivor, proof = holding[0]
+        if survivor in path:
+            # Merges made while one end was forgotten can close a ring. Its oldest member stays live.
+            path = path[: path.index(min(path[path.index(survivor) :])) + 1]
+            break
+        path.append(survivor)
+        whole.append(whole[-1] and proof == "identical")
+    return "live" if len(path) == 1 else "merged", path[-1], whole[len(path) - 1]
+
+
+def with_members(conn: Connection, roots: set[int]) -> set[int]:
+    """The memories, and all that are merged into them."""
+    members = column(conn, f"SELECT id FROM memories WHERE state = 'merged' AND root IN {EACH}", id_list(roots))
+    return roots | set(members)

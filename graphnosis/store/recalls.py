@@ -1,0 +1,59 @@
+"""Which memories came back together. Queries are not kept here."""
+
+import json
+from collections.abc import Iterable, Sequence
+
+from graphnosis.model.plan import NewLink
+from graphnosis.store import links
+from graphnosis.store.database import EACH, Connection, column, id_list
+from graphnosis.store.journal import Write
+
+
+def record(write: Write, memories: Iterable[int], beliefs: Iterable[int] = ()) -> None:
+    write.conn.execute(
+        "INSERT INTO recalls (time, actor, memories, beliefs) VALUES (?, ?, ?, ?)",
+        (write.now, write.actor, id_list(memories), id_list(beliefs)),
+    )
+
+
+def waiting(conn: Connection) -> dict[int, list[int]]:
+    rows = conn.execute("SELECT id, memories FROM recalls WHERE NOT reinforced")
+    return {row: json.loads(memories) for row, memories in rows}
+
+
+def since(conn: Connection, time: float, *, assistants: bool = False) -> list[list[int]]:
+    """The memories of each recall from `time` on: everyone's, or only those served to assistants."""
+    only = "AND actor LIKE 'assistant:%'" if assistants else ""
+    return list(map(json.loads, column(conn, f"SELECT memories FROM recalls WHERE time >= ? {only}", time)))
+
+
+def newest_id(conn: Connection) -> int:
+    return int(column(conn, "SELECT coalesce(max(id), 0) FROM recalls")[0])
+
+
+def tallies(conn: Connection, memories: Iterable[int]) -> dict[tuple[int, int], int]:
+    rows = conn.execute(f"SELECT low_id, high_id, times FROM co_recalls WHERE low_id IN {EACH}", (id_list(memories),))
+    return {(low, high): times for low, high, times in rows}
+
+
+def disputed(conn: Connection, memories: Iterable[int]) -> frozenset[int]:
+    return frozenset(column(conn, f"SELECT id FROM memories WHERE disputed AND id IN {EACH}", id_list(memories)))
+
+
+def reinforce(
+    write: Write,
+    recalls: Iterable[int],
+    memories: Sequence[int],
+    strengthened: Sequence[int],
+    earned: Sequence[NewLink],
+    counts: dict[tuple[int, int], int],
+) -> None:
+    """In one transaction with marking the recalls, so that none counts twice."""
+    conn = write.conn
+    conn.execute(f"UPDATE recalls SET reinforced = 1 WHERE id IN {EACH}", (id_list(recalls),))
+    conn.executemany("INSERT OR REPLACE INTO co_recalls VALUES (?, ?, ?)", [(*pair, n) for pair, n in counts.items()])
+    if memories or strengthened or earned:
+        entry = write.begin("reinforce", memories)
+        entry.count_up("memories", memories, "recalled")
+        entry.count_up("links", strengthened, "strengthened")
+        links.insert(entry, earned)

@@ -1,0 +1,151 @@
+"""Sources, and the scopes that imports read them from."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from graphnosis.model.ids import public_id
+from graphnosis.model.records import Source
+from graphnosis.store.database import EACH, Connection, column, id_list, scalar
+
+
+class SourceRow(NamedTuple):
+    id: int
+    engram: int
+    family: str
+    forgotten: bool
+
+
+class StoredPassage(NamedTuple):
+    id: int
+    source: int
+    position: int
+    content: tuple[str, ...]  # the first five fields of a Passage
+    lost: bool
+    undone: bool
+    present: bool
+    dismissed: bool  # the user forgot or corrected it
+
+
+def create(
+    conn: Connection,
+    engram: int,
+    name: str,
+    kind: str,
+    family: str,
+    *,
+    scope: int | None = None,
+    key: str | None = None,
+    fingerprint: str | None = None,
+) -> SourceRow:
+    cursor = conn.execute(
+        "INSERT INTO sources (engram_id, scope_id, key, name, kind, family, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?)",
+        (engram, scope, key, name, kind, family, fingerprint),
+    )
+    return SourceRow(cursor.lastrowid or 0, engram, family, False)
+
+
+def find(conn: Connection, source: int) -> SourceRow | None:
+    row = conn.execute("SELECT id, engram_id, family, forgotten FROM sources WHERE id = ? AND kind != ''", (source,))
+    return next(map(SourceRow._make, row), None)
+
+
+def named(conn: Connection, engram: int, name: str, family: str) -> SourceRow:
+    """The source that typed clips of this name go into."""
+    scope = scope_for(conn, f"typed:{family}:{name}", "")
+    rows = conn.execute(
+        "SELECT id, engram_id, family, forgotten FROM sources WHERE scope_id = ? AND engram_id = ? AND NOT forgotten",
+        (scope, engram),
+    )
+    return next(map(SourceRow._make, rows), None) or create(conn, engram, name, "clip", family, scope=scope)
+
+
+def next_position(conn: Connection, source: int) -> int:
+    return int(scalar(conn, "SELECT coalesce(max(position) + 1, 0) FROM memories WHERE source_id = ?", source))
+
+
+def family_of_copy(conn: Connection, fingerprint: str) -> str | None:
+    """Copies of a file are one family, wherever they lie."""
+    family: str | None = scalar(conn, "SELECT family FROM sources WHERE fingerprint = ? LIMIT 1", fingerprint)
+    return family
+
+
+def scope_for(conn: Connection, locator: str, engram: str) -> int:
+    conn.execute("INSERT OR IGNORE INTO scopes (locator, engram) VALUES (?, ?)", (locator, engram))
+    return find_scope(conn, locator, engram) or 0
+
+
+def find_scope(conn: Connection, locator: str, engram: str) -> int | None:
+    scope: int | None = scalar(conn, "SELECT id FROM scopes WHERE locator = ? AND engram = ?", locator, engram)
+    return scope
+
+
+def unchanged_count(conn: Connection, locator: str, engram: str, fingerprint: str) -> int | None:
+    """How many passages a scope holds, if it was read whole with this content and that was not undone."""
+    found, passages, undone = conn.execute(
+        """SELECT count(c.id), count(m.id), max(m.undone) FROM scopes c LEFT JOIN sources s ON s.scope_id = c.id
+           LEFT JOIN memories m ON m.source_id = s.id AND m.superseded != 'lost' AND NOT m.erased
+           WHERE c.locator = ? AND c.engram = ? AND c.fingerprint = ? AND c.fingerprint != ''""",
+        (locator, engram, fingerprint),
+    ).fetchone()
+    return passages if found and not undone else None
+
+
+def set_fingerprint(conn: Connection, scope: int, fingerprint: str) -> None:
+    conn.execute("UPDATE scopes SET fingerprint = ? WHERE id = ?", (fingerprint, scope))
+    if fingerprint:
+        conn.execute(
+            "UPDATE sources SET fingerprint = ?1 WHERE scope_id = ?2 AND fingerprint != ?1",
+            (fingerprint, scope),
+        )
+
+
+def of_scope(conn: Connection, scope: int) -> dict[str, SourceRow]:
+    rows = conn.execute("SELECT key, id, engram_id, family, forgotten FROM sources WHERE scope_id = ?", (scope,))
+    return {row[0]: SourceRow(*row[1:]) for row in rows}
+
+
+def passages_of_scope(conn: Connection, scope: int) -> list[StoredPassage]:
+    rows = conn.execute(
+        """SELECT m.id, source_id, position, superseded = 'lost', undone, superseded = '' AND NOT undone,
+                  m.forgotten = 'itself' OR superseded IN ('corrected', 'conflict'),
+                  text, heading, speaker, said_at, ref
+           FROM sources s JOIN memories m ON m.source_id = s.id WHERE s.scope_id = ? AND NOT erased
+           ORDER BY superseded = 'lost', position, m.id""",
+        (scope,),
+    )
+    return [StoredPassage._make((*row[:3], row[7:], *row[3:7])) for row in rows]
+
+
+def set_positions(conn: Connection, positions: Sequence[tuple[int, int]]) -> None:
+    conn.executemany("UPDATE memories SET position = ?2 WHERE id = ?1", positions)
+
+
+def memories_of(conn: Connection, source: int, forgotten: str | None = None) -> list[int]:
+    sql = "SELECT id FROM memories WHERE source_id = ? AND NOT erased AND forgotten = coalesce(?, forgotten)"
+    return column(conn, sql, source, forgotten)
+
+
+def page(
+    conn: Connection,
+    engrams: Iterable[int],
+    *,
+    clips: bool,
+    offset: int,
+    limit: int | None,
+    only: int | None = None,
+) -> list[Source]:
+    """Newest first. Without `clips`, a clip that has no name of its own is left out."""
+    where = "" if only is None else f"AND s.id = {only:d}"
+    if not clips:
+        where += " AND (s.kind != 'clip' OR s.family LIKE 'source:%')"
+    rows = conn.execute(
+        f"""SELECT s.id, s.name, s.kind, e.name, s.forgotten,
+                   (SELECT count(*) FROM memories WHERE source_id = s.id AND root IS NOT NULL)
+            FROM sources s CROSS JOIN engrams e ON e.id = s.engram_id
+            WHERE s.kind != '' AND s.engram_id IN {EACH} {where} ORDER BY s.id DESC LIMIT ? OFFSET ?""",
+        (id_list(engrams), -1 if limit is None else limit, offset),
+    )
+    return [
+        Source(public_id("source", row), name, kind, engram, bool(forgotten), count)
+        for row, name, kind, engram, forgotten, count in rows
+    ]

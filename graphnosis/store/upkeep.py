@@ -1,0 +1,70 @@
+"""What the passes keep between runs: their history, the activity feed, scores and communities."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from graphnosis.store.database import EACH, Connection, id_list
+
+_ACTIVITY_KEPT = 500
+
+
+class PassHistory(NamedTuple):
+    watermark: int = -1
+    completed: float | None = None
+    attempted: float | None = None
+    failures: int = 0
+    result: str = ""
+
+
+class Activity(NamedTuple):
+    time: float
+    subject: str
+    message: str
+    failed: bool
+
+
+def histories(conn: Connection) -> dict[str, PassHistory]:
+    rows = conn.execute("SELECT name, watermark, completed, attempted, failures, result FROM passes")
+    return {row[0]: PassHistory(*row[1:]) for row in rows}
+
+
+def save_history(conn: Connection, name: str, history: PassHistory) -> None:
+    conn.execute("INSERT OR REPLACE INTO passes VALUES (?, ?, ?, ?, ?, ?)", (name, *history))
+
+
+def report(conn: Connection, activity: Activity) -> None:
+    row = conn.execute("INSERT INTO activity (time, subject, message, failed) VALUES (?, ?, ?, ?)", activity)
+    conn.execute("DELETE FROM activity WHERE id <= ?", ((row.lastrowid or 0) - _ACTIVITY_KEPT,))
+
+
+def recent_activity(conn: Connection, limit: int) -> list[Activity]:
+    rows = conn.execute("SELECT time, subject, message, failed FROM activity ORDER BY id DESC LIMIT ?", (limit,))
+    return [Activity(time, subject, message, bool(failed)) for time, subject, message, failed in rows]
+
+
+def scores(conn: Connection, limit: int) -> list[tuple[float, int]]:
+    """The latest, oldest first."""
+    return conn.execute("SELECT time, score FROM health_scores ORDER BY rowid DESC LIMIT ?", (limit,)).fetchall()[::-1]
+
+
+def add_score(conn: Connection, time: float, score: int) -> None:
+    conn.execute("INSERT INTO health_scores VALUES (?, ?)", (time, score))
+
+
+def add_unlinked_neighbours(conn: Connection, pairs: Iterable[tuple[int, int]]) -> None:
+    conn.executemany("INSERT OR IGNORE INTO unlinked_neighbours VALUES (?, ?)", pairs)
+
+
+def unlinked_neighbours(conn: Connection) -> list[tuple[int, int]]:
+    return conn.execute("SELECT memory_id, neighbour_id FROM unlinked_neighbours").fetchall()
+
+
+def community_members(conn: Connection) -> list[tuple[int, int]]:
+    return conn.execute("SELECT memory_id, community FROM community_members").fetchall()
+
+
+def set_communities(conn: Connection, members: list[tuple[int, int]]) -> None:
+    """A community of 0 means none."""
+    gone = id_list(memory for memory, community in members if not community)
+    conn.execute(f"DELETE FROM community_members WHERE memory_id IN {EACH}", (gone,))
+    conn.executemany("INSERT OR REPLACE INTO community_members VALUES (?, ?)", [row for row in members if row[1]])
