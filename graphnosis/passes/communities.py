@@ -1,0 +1,93 @@
+"""Communities: groups of memories of one engram that are linked more to each other than to the rest."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from graphnosis.model.tables import Graph, Rows, pair_codes
+from graphnosis.text.normal import plain_text
+from graphnosis.text.wordlists import word_set
+from graphnosis.text.words import words
+
+# A connected group this small is one community as it stands.
+_SMALL = 12
+_LABEL_WORDS = 3
+
+
+class Snapshot(NamedTuple):
+    """The connected groups that changed. Nodes are numbered by rank, so the result depends only on content."""
+
+    memories: Rows
+    edges: Rows
+    component: Rows
+
+
+def snapshot_of(graph: Graph, since: int) -> Snapshot:
+    start, end = graph.ends()
+    inside = graph.live_links() & (graph.groups[start] == graph.groups[end])
+    changed = graph.memories.version > since
+    relinked = graph.links.version > since
+    changed[start[relinked]] = changed[end[relinked]] = True
+    component = _components(len(changed), start[inside], end[inside])
+    redone = np.isin(component, component[changed])
+    memories = np.flatnonzero(redone)
+    memories = memories[np.argsort(graph.memories.rank[memories], kind="stable")]
+    number = np.zeros(len(changed), np.int32)
+    number[memories] = np.arange(len(memories))
+    kept = inside & redone[start]
+    codes = np.unique(pair_codes(number[start[kept]], number[end[kept]]))
+    edges = np.stack([codes >> 32, codes & 0xFFFFFFFF], axis=1).astype(np.int32)
+    return Snapshot(memories, edges, _components(len(memories), edges[:, 0], edges[:, 1]))
+
+
+def _components(size: int, left: Rows, right: Rows) -> Rows:
+    """The lowest node that each node is connected to. networkx would need seconds for a million."""
+    lowest = np.arange(size, dtype=np.int32)
+    while (split := lowest[left] != lowest[right]).any():
+        left, right = left[split], right[split]
+        ends = lowest[left], lowest[right]
+        np.minimum.at(lowest, np.maximum(*ends), np.minimum(*ends))
+        while not np.array_equal(jumped := lowest[lowest], lowest):
+            lowest = jumped
+    return lowest
+
+
+def plan(snapshot: Snapshot) -> Rows:
+    """For each of the snapshot's memories, its community's lowest-ranked member; 0 for one with no link."""
+    leader = snapshot.component.copy()
+    sizes = np.bincount(leader, minlength=len(leader))[leader]
+    edges = snapshot.edges[sizes[snapshot.edges[:, 0]] > _SMALL]
+    if len(edges):
+        import networkx as nx
+
+        component = snapshot.component[edges[:, 0]]
+        order = np.argsort(component, kind="stable")
+        for part in np.split(edges[order], np.flatnonzero(np.diff(component[order])) + 1):
+            nodes, local = np.unique(part, return_inverse=True)
+            network = nx.Graph(local.reshape(-1, 2).tolist())
+            for members in nx.community.louvain_communities(network, seed=1, threshold=1e-3):
+                leader[nodes[list(members)]] = nodes[min(members)]
+    return np.where(sizes > 1, snapshot.memories[leader], 0)
+
+
+def labels(samples: Mapping[int, Sequence[str]]) -> dict[int, str]:
+    """Each community's words that are common in its sample of texts and rare in the others'."""
+    stop = word_set("stop")
+    counts = {
+        community: Counter(
+            word
+            for text in texts
+            for word in set(words(plain_text(text[:2000])))
+            if word not in stop and word.isalpha() and (len(word) > 2 or not word.isascii()) and len(word) < 25
+        )
+        for community, texts in samples.items()
+    }
+    spread = Counter(word for count in counts.values() for word in count)
+    return {
+        community: ", ".join(
+            sorted(count, key=lambda word: (-(count[word] ** 2) * 1000 // (spread[word] + 1), word))[:_LABEL_WORDS]
+        )
+        for community, count in counts.items()
+    }

@@ -1,0 +1,131 @@
+"""The second half of the duplicates pass: cards for look-alikes that failed the proof."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphnosis.kernels.lexical import lexical_pairs
+from graphnosis.kernels.pairs import Pairs
+from graphnosis.kernels.vectors import pair_cosines
+from graphnosis.model.plan import AskAbout, DropCard, JoinCard, Plan
+from graphnosis.model.tables import KeyTable, Mask, Rows, pair_codes
+from graphnosis.model.utterance import Utterance
+from graphnosis.passes.candidates import (
+    first_of_each_text,
+    in_series,
+    possibly_contained,
+    with_fresh_copy,
+    within_engram,
+)
+from graphnosis.passes.copies import copies_of, meetings
+from graphnosis.passes.resemblance import JACCARD, NEAR_COSINE, SHORTEST_INSIDE, worth_asking
+from graphnosis.text.differences import explain
+from graphnosis.text.sameness import may_ask
+
+_PARTNERS_KEPT = 8
+
+
+class Candidates(NamedTuple):
+    copies: dict[int, list[int]]  # by the first of each text
+    pairs: list[tuple[int, int, int, int]]  # two firsts, their Jaccard and their cosine; likeliest first
+    series: frozenset[int]  # the members of each series that has a fresh one
+
+    def memories(self) -> list[int]:
+        return [row for rows in self.copies.values() for row in rows]
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    revision: int
+    candidates: Candidates
+    said: dict[int, Utterance]
+    cards_of: dict[int, set[int]]  # every card that each memory has been on
+    open_cards: dict[int, list[int]]
+    kept_apart: list[tuple[int, int]]
+
+
+def find_candidates(
+    groups: NDArray[np.int32], keys: KeyTable, ranks: NDArray[np.int64], vectors: NDArray[np.int8],
+    fresh: Mask, near: Pairs,
+) -> Candidates:  # fmt: skip
+    first = first_of_each_text(groups, keys, ranks)
+    series = in_series(groups, keys, first)
+    asked = np.where((first == np.arange(len(first))) & ~series, groups, np.int32(-1))
+    fresh_texts = with_fresh_copy(first, fresh)
+    lexical = lexical_pairs(
+        *keys.tokens,
+        asked,
+        fresh_texts,
+        ranks,
+        jaccard=JACCARD,
+        contained_from=SHORTEST_INSIDE,
+        keep=_PARTNERS_KEPT,
+    )
+    inside = np.array(possibly_contained(asked, keys, ranks, fresh_texts), np.int32).reshape(-1, 2)
+    close = near.score >= NEAR_COSINE
+    left = np.concatenate([lexical.left, first[near.left[close]], inside[:, 0]])
+    right = np.concatenate([lexical.right, first[near.right[close]], inside[:, 1]])
+    # The first of each pair is kept, so a lexical pair keeps its Jaccard.
+    _, kept = np.unique(pair_codes(left, right), return_index=True)
+    kept = kept[(left != right)[kept] & (asked[left] >= 0)[kept] & (asked[left] == asked[right])[kept]]
+    jaccard = np.pad(lexical.score, (0, len(left) - len(lexical.score)))[kept]
+    left, right = _lower_rank_first(left[kept], right[kept], ranks)
+    cosine = pair_cosines(vectors, left, right)
+    order = np.lexsort((ranks[right], ranks[left], -(jaccard + cosine)))
+    pairs = list(zip(*(array[order].tolist() for array in (left, right, jaccard, cosine)), strict=True))
+
+    templates = within_engram(keys.template, groups)
+    grown = series & np.isin(templates, templates[series & fresh])
+    copies = copies_of(first, {*left.tolist(), *right.tolist()})
+    return Candidates(copies, pairs, frozenset(np.flatnonzero(grown).tolist()))
+
+
+def _lower_rank_first(left: Rows, right: Rows, ranks: Rows) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    swap = ranks[left] > ranks[right]
+    return np.where(swap, right, left).astype(np.int32), np.where(swap, left, right).astype(np.int32)
+
+
+def plan(snapshot: Snapshot) -> Plan[AskAbout | JoinCard | DropCard]:
+    series = snapshot.candidates.series
+    dropped = [card for card, members in sorted(snapshot.open_cards.items()) if series.issuperset(members)]
+    changes: list[AskAbout | JoinCard | DropCard] = list(map(DropCard, dropped))
+    placed = {row for members in snapshot.open_cards.values() for row in members}
+    leads = {members[0]: card for card, members in sorted(snapshot.open_cards.items()) if card not in dropped}
+
+    pairs = _unasked_pairs(snapshot)
+    partners = defaultdict(list)
+    for one, other, _ in pairs:
+        partners[one].append(other)
+        partners[other].append(one)
+    # Resemblance is not transitive, so a card is one memory and those that resemble that one.
+    for one, other, score in pairs:
+        if one in placed and other in placed:
+            continue
+        if other in placed or (one not in placed and len(partners[other]) > len(partners[one])):
+            one, other = other, one
+        members = list(dict.fromkeys(row for row in (other, *partners[one]) if row not in placed))
+        placed.update([one, *members])
+        if one in leads:
+            changes += [JoinCard(leads[one], one, row) for row in members]
+        else:
+            cause = explain(snapshot.said[one].text, snapshot.said[other].text).cause
+            changes.append(AskAbout((one, *members), cause, score))
+    return Plan(snapshot.revision, changes)
+
+
+def _unasked_pairs(snapshot: Snapshot) -> list[tuple[int, int, int]]:
+    said, cards_of = snapshot.said, snapshot.cards_of
+    copies = {first: sorted(rows, key=said.__getitem__) for first, rows in snapshot.candidates.copies.items()}
+    apart = {frozenset(pair) for pair in snapshot.kept_apart}
+    pairs = []
+    for left, right, jaccard, cosine in snapshot.candidates.pairs:
+        if not worth_asking(said[left], said[right], jaccard, cosine):
+            continue
+        for one, other in meetings(copies[left], copies[right], said):
+            answered = one in cards_of and not cards_of[one].isdisjoint(cards_of.get(other, ()))
+            if not answered and frozenset((one, other)) not in apart and may_ask(said[one], said[other]):
+                pairs.append((one, other, (jaccard + cosine) // 2))
+    return pairs

@@ -1,0 +1,51 @@
+"""Near neighbours by meaning. One join serves look-alikes, weaving and cross-engram links."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from graphnosis.kernels.pairs import Pairs
+from graphnosis.kernels.vectors import vector_pairs
+from graphnosis.model.links import FOUND_WEIGHT
+from graphnosis.model.plan import NewLink
+from graphnosis.model.tables import Graph, Mask, Rows, pair_codes
+
+WEAVING_COSINE = 7000
+CROSS_ENGRAM_COSINE = 8000
+_KEPT = 8
+
+
+def near_neighbours(graph: Graph, vectors: NDArray[np.int8], fresh: Mask) -> Pairs:
+    return vector_pairs(
+        vectors,
+        graph.groups,
+        fresh,
+        graph.memories.rank,
+        within=WEAVING_COSINE,
+        across=CROSS_ENGRAM_COSINE,
+        keep=_KEPT,
+    )
+
+
+def unlinked_strongest_first(graph: Graph, pairs: Pairs, wanted: Mask) -> tuple[Rows, Rows]:
+    """The wanted pairs that have no link and never had one undone, each with its lower rank on the left."""
+    start, end = graph.ends()
+    taken = graph.links.standing | graph.links.undone
+    wanted = wanted & ~np.isin(pair_codes(pairs.left, pairs.right), pair_codes(start[taken], end[taken]))
+    left, right, ranks = pairs.left[wanted], pairs.right[wanted], graph.memories.rank
+    swap = ranks[left] > ranks[right]
+    left, right = np.where(swap, right, left), np.where(swap, left, right)
+    order = np.lexsort((ranks[right], ranks[left], -pairs.score[wanted]))
+    return left[order], right[order]
+
+
+def link_counts(graph: Graph, counted: Mask) -> list[int]:
+    """For each live memory, how many of the counted links end at it or at one merged into it."""
+    start, end = graph.ends()
+    counts: list[int] = np.bincount(
+        np.concatenate([start[counted], end[counted]]), minlength=len(graph.groups)
+    ).tolist()
+    return counts
+
+
+def related(start: int, end: int, maker: str) -> NewLink:
+    return NewLink(start, end, "related", maker, FOUND_WEIGHT)
