@@ -1,0 +1,65 @@
+"""The command line's entry: runs one command, and turns any failure into one line and an exit code."""
+
+import importlib
+import io
+import os
+import pkgutil
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from graphnosis.cli import commands
+from graphnosis.cli.invocation import Faces, Invocation
+from graphnosis.cli.output import complain
+from graphnosis.cli.registry import CortexOption, app
+from graphnosis.model.errors import GraphnosisError
+
+for _module in pkgutil.iter_modules(commands.__path__):
+    importlib.import_module(f"{commands.__name__}.{_module.name}")
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    cortex: CortexOption = None,
+    show_version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """An encrypted local memory that tends itself. Without a command, opens the window."""
+    invocation: Invocation = context.obj
+    invocation.chosen_folder = cortex
+    if show_version:
+        print(f"graphnosis {version('graphnosis')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        raise typer.Exit(invocation.faces.window(invocation.folder))
+
+
+@app.command()
+def demo(context: typer.Context) -> None:
+    """Open the window on a throwaway sample cortex."""
+    raise typer.Exit(context.obj.faces.window(None))
+
+
+def run(arguments: Sequence[str], faces: Faces) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(list(arguments), prog_name="graphnosis", obj=Invocation(arguments, faces))
+    except SystemExit as stop:
+        return stop.code if isinstance(stop.code, int) else 1
+    except GraphnosisError as error:
+        complain(str(error))
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        complain(f"{error.strerror or type(error).__name__}{f': {error.filename}' if error.filename else ''}")
+    except Exception as error:
+        if os.environ.get("GRAPHNOSIS_DEBUG"):
+            raise
+        # The message of an error that we did not expect may quote a memory.
+        complain(f"Unexpected {type(error).__name__}. Set GRAPHNOSIS_DEBUG=1 to see where it came from.")
+    return 1

@@ -1,0 +1,1 @@
+"""One module for each subject. Importing a module declares its commands."""

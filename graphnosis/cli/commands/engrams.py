@@ -1,0 +1,96 @@
+"""Engrams and sources."""
+
+from typing import Annotated
+
+import typer
+
+from graphnosis.cli.invocation import confirm
+from graphnosis.cli.output import Output, listed
+from graphnosis.cli.registry import EngramOption, LimitOption, YesOption, command, group
+from graphnosis.cortex import engrams, sources
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.forgetting import BACKUPS_NOTICE
+from graphnosis.model.records import Engram, Source
+
+engram_commands = group("engram", "Manage the named collections of memories.")
+source_commands = group("source", "List and move the files, pages, chats and clips that memories came from.")
+
+
+@command("list", engram_commands)
+def list_engrams(core: Core, limit: LimitOption = None) -> Output:
+    """List the engrams, archived ones too."""
+    return listed(engrams.listing(core)[:limit], _engram_line, "No engrams.")
+
+
+@command("create", engram_commands)
+def create(core: Core, name: str) -> Output:
+    """Create an empty engram."""
+    return _shown(engrams.create(core, name))
+
+
+@command("rename", engram_commands)
+def rename(core: Core, name: str, new_name: str) -> Output:
+    """Rename an engram."""
+    return _shown(engrams.rename(core, name, new_name))
+
+
+@command("archive", engram_commands)
+def archive(core: Core, name: str) -> Output:
+    """Hide an engram. Nothing in it changes."""
+    return _shown(engrams.set_archived(core, name, True))
+
+
+@command("unarchive", engram_commands)
+def unarchive(core: Core, name: str) -> Output:
+    """Show an archived engram again."""
+    return _shown(engrams.set_archived(core, name, False))
+
+
+@command("private", engram_commands)
+def private(
+    core: Core, name: str, off: Annotated[bool, typer.Option("--off", help="Share it again.")] = False
+) -> Output:
+    """Hide an engram from assistants."""
+    return _shown(engrams.set_private(core, name, not off))
+
+
+@command("delete", engram_commands)
+def delete(core: Core, name: str, yes: YesOption = False) -> Output:
+    """Erase an engram and everything in it, after a backup."""
+    confirm(f"Erase {engrams.get(core, name).memories:,} live memories and the rest of this engram for good?", yes)
+    erased = engrams.delete(core, name)
+    return Output({"name": name, "erased": erased, "notice": BACKUPS_NOTICE}, [f"Deleted {name}. {BACKUPS_NOTICE}"])
+
+
+@command("list", source_commands)
+def list_sources(core: Core, engram: EngramOption = None, limit: LimitOption = None) -> Output:
+    """List the sources, newest first."""
+    return listed(sources.listing(core, engram, limit=limit), _source_line, "No sources.")
+
+
+@command("move", source_commands)
+def move(
+    core: Core,
+    source: str,
+    target: Annotated[str | None, typer.Argument(metavar="ENGRAM")] = None,
+    engram: EngramOption = None,
+) -> Output:
+    """Move a source with its memories to another engram, and relink it."""
+    if (destination := target or engram) is None:
+        raise typer.BadParameter("Name the engram to move it to.")
+    moved = sources.move(core, source, destination)
+    return Output(moved, [_source_line(moved)])
+
+
+def _shown(engram: Engram) -> Output:
+    return Output(engram, [_engram_line(engram)])
+
+
+def _engram_line(engram: Engram) -> str:
+    flags = ["archived"] * engram.archived + ["private"] * engram.private
+    return f"{engram.name} ({', '.join([f'{engram.memories:,} live', *flags])})"
+
+
+def _source_line(source: Source) -> str:
+    state = "forgotten" if source.forgotten else f"{source.memories:,} kept"
+    return f"{source.id:<7} [{source.engram}] {source.name} ({source.kind}, {state})"

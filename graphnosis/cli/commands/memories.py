@@ -1,0 +1,98 @@
+"""Saving, listing, correcting and forgetting."""
+
+from typing import Annotated
+
+import typer
+
+from graphnosis.cli.invocation import confirm
+from graphnosis.cli.output import Output, json_fields, listed, memory_line
+from graphnosis.cli.registry import EngramOption, LimitOption, YesOption, command
+from graphnosis.cortex import forgetting, memories
+from graphnosis.cortex.core import Core
+
+TargetId = Annotated[str, typer.Argument(metavar="ID", help="A memory or a source.")]
+MemoryId = Annotated[str, typer.Argument(metavar="ID")]
+
+
+@command("remember")
+def remember(
+    core: Core,
+    text: str,
+    engram: EngramOption = None,
+    source: Annotated[str | None, typer.Option(metavar="S", help="Who or what vouches for it, if not you.")] = None,
+) -> Output:
+    """Save a memory."""
+    memory = memories.remember(core, text, engram, source)
+    return Output(memory, [memory_line(memory)])
+
+
+@command("list")
+def list_memories(
+    core: Core,
+    engram: EngramOption = None,
+    every_state: Annotated[bool, typer.Option("--all", help="Merged, superseded and forgotten ones too.")] = False,
+    source: Annotated[str | None, typer.Option(metavar="ID", help="Only this source's.")] = None,
+    limit: LimitOption = None,
+) -> Output:
+    """List live memories."""
+    states = memories.ALL_STATES if every_state else ("live",)
+    return listed(
+        memories.listing(core, engram, states=states, source=source, limit=limit), memory_line, "No memories."
+    )
+
+
+@command("show")
+def show(core: Core, memory_id: MemoryId) -> Output:
+    """Show a memory with its sources, and why it has its confidence."""
+    memory, why = memories.get(core, memory_id), memories.why_confident(core, memory_id)
+    details = {
+        "Heading": memory.heading,
+        "Said": memory.said_at,
+        "Saved": memory.saved_at,
+        "Sources": ", ".join(f"{source.name} ({source.id})" for source in memory.sources),
+        "Merged into": memory.merged_into,
+        "Superseded by": memory.superseded_by,
+        "Confidence": f"{memory.confidence:.0%}. {' '.join(why)}",
+    }
+    lines = [memory_line(memory), *(f"{name}: {value}" for name, value in details.items() if value)]
+    return Output(json_fields(memory) | {"why_confident": why}, lines)
+
+
+@command("correct")
+def correct(core: Core, memory_id: MemoryId, text: str) -> Output:
+    """Supersede a memory with new text."""
+    memory = memories.correct(core, memory_id, text)
+    return Output(memory, [memory_line(memory)])
+
+
+@command("forget")
+def forget(core: Core, target_id: TargetId) -> Output:
+    """Set a memory or a source aside. It can be restored."""
+    operation = forgetting.forget(core, target_id)
+    return Output(
+        {"id": target_id, "operation": operation}, [f"Forgot {target_id}. `restore {target_id}` brings it back."]
+    )
+
+
+@command("restore")
+def restore(core: Core, target_id: TargetId) -> Output:
+    """Bring back a forgotten memory or source."""
+    return Output({"id": target_id, "operation": forgetting.restore(core, target_id)}, [f"Restored {target_id}."])
+
+
+@command("erase")
+def erase(
+    core: Core,
+    memory_id: MemoryId,
+    yes: YesOption = False,
+    with_shorter: Annotated[bool, typer.Option("--with-shorter", help="Also erase what was merged into it.")] = False,
+) -> Output:
+    """Erase a memory for good, with its identical copies and earlier versions."""
+    preview = forgetting.preview_erase(core, memory_id)
+    confirm(f"Erase {', '.join(memory.id for memory in preview.taken)} for good?", yes)
+    erased = forgetting.erase(core, memory_id, with_shorter=with_shorter)
+    returned = [memory.id for memory in preview.shorter if memory.id not in erased]
+    lines = [f"Erased {', '.join(erased)}. {forgetting.BACKUPS_NOTICE}"]
+    if returned:
+        lines.append(f"Merged into it and now live again: {', '.join(returned)}. Erase those too if they should go.")
+    return Output({"erased": erased, "returned": returned, "notice": forgetting.BACKUPS_NOTICE}, lines)

@@ -1,0 +1,62 @@
+"""Check-in."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from graphnosis.cli.output import Output, memory_line
+from graphnosis.cli.registry import EngramOption, LimitOption, command, group
+from graphnosis.cortex import lookalikes, memories, review
+from graphnosis.cortex.core import Core
+from graphnosis.model.records import Card
+
+commands = group("review", "Settle what waits in Check-in.")
+
+
+@command("list", commands)
+def list_cards(core: Core, engram: EngramOption = None, limit: LimitOption = None) -> Output:
+    """List the cards that wait, the likeliest first."""
+    cards = review.listing(core, engram, limit=limit)
+    return Output(cards, list(_card_lines(core, cards)) or ["All clear."])
+
+
+def _card_lines(core: Core, cards: list[Card]) -> Iterator[str]:
+    shown = {memory.id: memory for memory in memories.get_many(core, [m for card in cards for m in card.memories])}
+    for card in cards:
+        yield f"{card.id} {card.kind}: {card.reason}"
+        yield from (f"  {memory_line(shown[memory])}" for memory in card.memories if memory in shown)
+
+
+@command("resolve", commands)
+def resolve(
+    core: Core,
+    card: str,
+    answer: Annotated[str, typer.Argument(help=f"By the card's kind. {review.answers_help()}")],
+    keep: Annotated[str | None, typer.Option(metavar="MEMORY", help="The memory that stays live.")] = None,
+    text: Annotated[str | None, typer.Option(help="An edited text to merge into.")] = None,
+    member: Annotated[str | None, typer.Option(metavar="MEMORY", help="On a card of several, only this one.")] = None,
+) -> Output:
+    """Answer a card."""
+    if answer not in review.ANSWER_WORDS:
+        raise typer.BadParameter(f"The answer is one of: {', '.join(review.ANSWER_WORDS)}.")
+    if answer == "merge" and keep is None and text is None:
+        raise typer.BadParameter("merge needs --keep MEMORY or --text TEXT.")
+    operation = review.resolve(core, card, answer, keep=keep, text=text, member=member)
+    return Output({"id": card, "operation": operation}, [f"Settled {card}. `undo {operation}` takes it back."])
+
+
+@command("keep-all", commands)
+def keep_all(
+    core: Core,
+    source: Annotated[str | None, typer.Option(metavar="ID", help="Cards with a memory of this source.")] = None,
+    cause: Annotated[str | None, typer.Option(help=f"One of: {', '.join(lookalikes.CAUSES)}.")] = None,
+    engram: EngramOption = None,
+) -> Output:
+    """Keep both on every look-alike card of a source, or with one kind of reason."""
+    if source is None and cause is None:
+        raise typer.BadParameter("Give --source, --cause or both.")
+    operation, count = lookalikes.keep_all(core, engram, source=source, cause=cause)
+    return Output(
+        {"cards": count, "operation": operation}, [f"Cards settled: {count:,}. `undo {operation}` takes it back."]
+    )

@@ -1,0 +1,112 @@
+"""Scanning, health, the schedule and settings."""
+
+from collections.abc import Iterator
+from typing import Annotated
+
+import typer
+
+from graphnosis.cli.output import Output, json_fields, listed, shown_job
+from graphnosis.cli.registry import LimitOption, command
+from graphnosis.cortex import health, scanning, schedule, settings
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.upkeep.catalogue import PASSES
+from graphnosis.model.health import Health
+from graphnosis.model.times import iso_local, iso_utc
+from graphnosis.scheduler.service import ScheduleRow, timetable
+
+_PASS_NAMES = [each.name for each in PASSES]
+
+
+def _known_pass(name: str | None) -> str | None:
+    if name is not None and name not in _PASS_NAMES:
+        raise typer.BadParameter(f"Use one of: {', '.join(_PASS_NAMES)}.")
+    return name
+
+
+@command("scan")
+def scan(
+    core: Core,
+    only: Annotated[
+        str | None, typer.Option(metavar="PASS", callback=_known_pass, help=f"One of: {', '.join(_PASS_NAMES)}.")
+    ] = None,
+) -> Output:
+    """Run every pass now."""
+    with shown_job() as job:
+        report = scanning.scan(core, only, job)
+    failures = [f"The {name} pass failed: {result.error}" for name, result in report.passes.items() if result.error]
+    failures += ["Cancelled. What was done is kept."] * report.cancelled
+    lines = [f"{name:<15}{result.seconds:>7.2f} s  {result.summary}" for name, result in report.passes.items()]
+    return Output(report, lines, failures[0] if failures else None)
+
+
+@command("health")
+def show_health(core: Core) -> Output:
+    """Show memory health, and what holds each part down."""
+    measured = health.measure(core)
+    trend = [{"time": iso_utc(time), "score": score} for time, score in health.trend(core)]
+    return Output(json_fields(measured) | {"trend": trend}, _health_lines(measured))
+
+
+def _health_lines(measured: Health) -> Iterator[str]:
+    if not measured.measured:
+        yield f"Memory health: 0. {measured.parts[0].explanation}"
+        return
+    yield f"Memory health: {measured.score}"
+    for part in measured.parts:
+        value = "-" if part.value is None else round(100 * part.value)
+        title = part.name.replace("_", " ").capitalize()
+        yield f"  {title:<14}{value:>4}  {part.explanation} {part.warning or ''}".rstrip()
+        if part.held_down_by:
+            yield f"{'':22}Held down by {', '.join(part.held_down_by[:8])}"
+
+
+@command("schedule")
+def show_schedule(
+    core: Core,
+    name: Annotated[str | None, typer.Argument(metavar="[PASS]", callback=_known_pass)] = None,
+    every: Annotated[int | None, typer.Option(min=0, metavar="MINUTES", help="Set its interval; 0 resets it.")] = None,
+) -> Output:
+    """Show when each pass ran and is next due, or set one's interval."""
+    if every is not None:
+        if name is None:
+            raise typer.BadParameter("Name the pass whose interval to set.")
+        schedule.set_interval(core, name, every or None)
+    rows = [row for row in timetable(core) if name in (None, row.name)]
+    times = [
+        {"last_run": row.last_run and iso_utc(row.last_run), "next_run": row.next_run and iso_utc(row.next_run)}
+        for row in rows
+    ]
+    return Output(
+        [json_fields(row) | moments for row, moments in zip(rows, times, strict=True)], map(_schedule_line, rows)
+    )
+
+
+def _schedule_line(row: ScheduleRow) -> str:
+    last = f"{_minute(row.last_run)} ({row.result})" if row.last_run else "never"
+    upcoming = _minute(row.next_run) if row.next_run else row.resting
+    return f"{row.name:<15}every {row.every / 60:>4.0f} min   next: {upcoming:<16}   last: {last}"
+
+
+def _minute(moment: float) -> str:
+    return iso_local(moment)[:16].replace("T", " ")
+
+
+@command("activity")
+def show_activity(core: Core, limit: LimitOption = None) -> Output:
+    """Show what upkeep has done lately."""
+    feed = schedule.activity(core, limit)
+    output = listed(feed, lambda item: f"{_minute(item.time)}  {item.subject}: {item.message}", "Nothing yet.")
+    return Output([item._asdict() | {"time": iso_utc(item.time)} for item in feed], output.lines)
+
+
+@command("settings")
+def show_settings(
+    core: Core,
+    name: Annotated[str | None, typer.Argument()] = None,
+    value: Annotated[str | None, typer.Argument()] = None,
+) -> Output:
+    """Show the settings, or change one."""
+    if name is not None and value is not None:
+        settings.put(core, name, value)
+    values = {each: settings.get(core, each) for each in ([name] if name else settings.SETTINGS)}
+    return Output(values, [f"{each:<22}{now!s:<10}{settings.SETTINGS[each].meaning}" for each, now in values.items()])

@@ -1,0 +1,66 @@
+"""One run of the command line: which cortex it means, and how it is unlocked."""
+
+import getpass
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from graphnosis.cortex import core
+from graphnosis.cortex.core import Core
+from graphnosis.model.errors import InvalidInputError
+
+PASSPHRASE = "GRAPHNOSIS_PASSPHRASE"
+
+
+@dataclass(frozen=True, slots=True)
+class Faces:
+    """The other faces, which some commands start."""
+
+    window: Callable[[Path | None], int]  # None opens the sample cortex
+
+
+@dataclass(slots=True)
+class Invocation:
+    arguments: Sequence[str]
+    faces: Faces
+    chosen_folder: Path | None = None
+    as_json: bool = False
+
+    @property
+    def folder(self) -> Path:
+        return core.locate(self.chosen_folder)
+
+    def unlock(self) -> Core:
+        passphrase = os.environ.get(PASSPHRASE)
+        if passphrase is None:
+            core.check_keys(self.folder)  # before asking for a passphrase that could open nothing
+            passphrase = ask_secret("Passphrase", PASSPHRASE)
+        return core.unlock(self.folder, passphrase)
+
+
+def ask_secret(what: str, variable: str) -> str:
+    if not sys.stdin.isatty():
+        raise InvalidInputError(f"There is no terminal to ask for the {what.lower()} on. Set {variable}.")
+    return getpass.getpass(f"{what}: ")
+
+
+def new_secret(what: str, variable: str) -> str:
+    """From the environment, or typed twice."""
+    if (given := os.environ.get(variable)) is not None:
+        return given
+    typed = ask_secret(what, variable)
+    if typed != ask_secret(f"{what} again", variable):
+        raise InvalidInputError("The two passphrases differ.")
+    return typed
+
+
+def confirm(question: str, yes: bool) -> None:
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise InvalidInputError("This is permanent. Add --yes to confirm it.")
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    if sys.stdin.readline().strip().lower() not in ("y", "yes"):
+        raise InvalidInputError("Nothing was changed.")

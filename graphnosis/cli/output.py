@@ -1,0 +1,99 @@
+"""What a command prints: one JSON document, or lines for people."""
+
+import json
+import re
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, is_dataclass
+from typing import Any, TypeVar
+
+from graphnosis.cortex.job import Job
+from graphnosis.model.records import Link, Memory, Progress
+
+T = TypeVar("T")
+
+# Control and direction characters in a memory could otherwise drive the terminal.
+_UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+@dataclass(frozen=True, slots=True)
+class Output:
+    data: object  # dataclasses, and anything that JSON holds
+    lines: Iterable[str]
+    failure: str | None = None  # goes to stderr after the output, and the exit code is 1
+
+
+def listed(items: Sequence[T], line: Callable[[T], str], when_empty: str) -> Output:
+    return Output(items, map(line, items) if items else [when_empty])
+
+
+def emit(output: Output, as_json: bool) -> None:
+    if as_json:
+        print(json.dumps(output.data, default=json_fields))
+    else:
+        for line in output.lines:
+            print(harmless(line))
+
+
+def json_fields(record: Any) -> dict[str, Any]:
+    if not is_dataclass(record):
+        raise TypeError(f"{type(record).__name__} has no JSON form")
+    renamed = {"start": "from", "end": "to"} if isinstance(record, Link) else {}
+    return {renamed.get(field.name, field.name): getattr(record, field.name) for field in fields(record)}
+
+
+def harmless(text: str) -> str:
+    return _UNSAFE.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+
+
+def complain(message: str) -> None:
+    print(f"graphnosis: {harmless(' '.join(message.split()))}", file=sys.stderr)
+
+
+def indented(text: str, by: int = 8) -> str:
+    return text.replace("\r\n", "\n").replace("\n", "\n" + " " * by)
+
+
+def memory_line(memory: Memory) -> str:
+    marks = [memory.state] if memory.state != "live" else ["disputed"] if memory.disputed else []
+    speaker = f"{memory.speaker}: " if memory.speaker else ""
+    return f"{memory.id:<7} [{', '.join([memory.engram, *marks])}] {indented(speaker + memory.text)}"
+
+
+@contextmanager
+def shown_job() -> Iterator[Job]:
+    """Shows progress on a terminal's stderr. The first Ctrl+C cancels cleanly, and the second at once."""
+    with _progress_bar() as show:
+        job = Job(show)
+        if threading.current_thread() is not threading.main_thread():
+            yield job
+            return
+
+        def cancel(*_: object) -> None:
+            signal.signal(signal.SIGINT, usual)
+            job.cancel()
+
+        usual = signal.signal(signal.SIGINT, cancel)
+        try:
+            yield job
+        finally:
+            signal.signal(signal.SIGINT, usual)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[Progress], None]]:
+    if not sys.stderr.isatty():
+        yield lambda progress: None
+        return
+    from rich import progress as bars
+    from rich.console import Console
+
+    columns = bars.BarColumn(), bars.TextColumn("{task.description}", markup=False)
+    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task("")
+        yield lambda at: bar.update(
+            task, description=harmless(at.step[-60:]), completed=at.done, total=at.total or None
+        )

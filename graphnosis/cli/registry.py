@@ -1,0 +1,76 @@
+"""Declaring commands. Each gets --cortex and --json, and returns an Output."""
+
+import inspect
+import re
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from graphnosis.cli.invocation import Invocation
+from graphnosis.cli.output import Output, complain, emit
+
+CortexOption = Annotated[
+    Path | None, typer.Option("--cortex", metavar="DIR", help="The cortex's folder.", show_default=False)
+]
+EngramOption = Annotated[str | None, typer.Option("--engram", metavar="E", help="The engram.", show_default=False)]
+LimitOption = Annotated[int | None, typer.Option("--limit", min=0, metavar="N", help="At most this many.")]
+YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
+_JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
+
+Handler = Callable[..., Output]
+_STYLE: dict[str, Any] = {"rich_markup_mode": None, "pretty_exceptions_enable": False, "add_completion": False}
+
+app = typer.Typer(name="graphnosis", **_STYLE)
+
+
+def group(name: str, summary: str) -> typer.Typer:
+    commands = typer.Typer(help=summary, **_STYLE)
+    app.add_typer(commands, name=name)
+    return commands
+
+
+def command(name: str, under: typer.Typer = app) -> Callable[[Handler], Handler]:
+    """A handler whose first parameter is `core` gets the unlocked cortex; any other gets the Invocation."""
+
+    def register(handler: Handler) -> Handler:
+        first, *parameters = inspect.signature(handler).parameters.values()
+
+        def run(context: typer.Context, cortex: Path | None, as_json: bool, **arguments: Any) -> None:
+            invocation: Invocation = context.obj
+            invocation.chosen_folder, invocation.as_json = cortex or invocation.chosen_folder, as_json
+            _refuse_unknown_options(invocation, arguments)
+            if first.name == "core":
+                with closing(invocation.unlock()) as core:
+                    output = handler(core, **arguments)
+            else:
+                output = handler(invocation, **arguments)
+            emit(output, as_json)
+            if output.failure:
+                complain(output.failure)
+                raise typer.Exit(1)
+
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        declared = [
+            inspect.Parameter("context", keyword, annotation=typer.Context),
+            *(parameter.replace(kind=keyword) for parameter in parameters),
+            inspect.Parameter("cortex", keyword, annotation=CortexOption, default=None),
+            inspect.Parameter("as_json", keyword, annotation=_JsonOption, default=False),
+        ]
+        run.__signature__ = inspect.Signature(declared)  # type: ignore[attr-defined]
+        run.__annotations__ = {parameter.name: parameter.annotation for parameter in declared}
+        # Text may begin with a dash, as "- [ ] Renew the passport" does.
+        under.command(name, help=handler.__doc__, context_settings={"ignore_unknown_options": True})(run)
+        return handler
+
+    return register
+
+
+def _refuse_unknown_options(invocation: Invocation, arguments: dict[str, Any]) -> None:
+    if "--" not in invocation.arguments:
+        for value in arguments.values():
+            for item in value if isinstance(value, list) else [value]:
+                if isinstance(item, str) and re.fullmatch(r"--[a-z][\w-]*(=\S*)?|-[a-zA-Z]", item):
+                    raise typer.BadParameter(f"No such option: {item}. Put -- before text that looks like one.")

@@ -1,0 +1,67 @@
+"""What the actor may see. To an assistant, a private engram and all in it do not exist."""
+
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.inputs import checked_name
+from graphnosis.model.errors import InvalidInputError, NotFoundError
+from graphnosis.model.ids import not_found, row_of
+from graphnosis.store import engrams, memories
+from graphnosis.store.database import Connection
+from graphnosis.store.engrams import EngramRow
+from graphnosis.store.memories import MemoryRow
+
+DEFAULT_ENGRAM = "default"
+
+
+def known_engrams(core: Core, conn: Connection) -> list[EngramRow]:
+    """Archived ones too, under the names that this actor knows them by."""
+    rows = engrams.every(conn)
+    if core.assistant is None:
+        return rows
+    hidden = {row.name for row in rows if row.private}
+    return [row._replace(name=row.stands_for) if row.stands_for in hidden else row for row in rows if not row.private]
+
+
+def find_engram(core: Core, conn: Connection, name: str) -> EngramRow:
+    name = checked_name(name, "engram's name")
+    for row in known_engrams(core, conn):
+        if row.name == name:
+            return row
+    raise NotFoundError(f"There is no engram named {name!r}.")
+
+
+def visible(core: Core, conn: Connection, name: str | None = None) -> frozenset[int]:
+    """The named engram, or without a name all that are not archived."""
+    if name is not None:
+        return frozenset({find_engram(core, conn, name).id})
+    return frozenset(row.id for row in known_engrams(core, conn) if not row.archived)
+
+
+def engram_to_save_in(core: Core, conn: Connection, name: str | None) -> EngramRow:
+    """Creates it if need be. An assistant that names a private engram gets a separate one."""
+    name = checked_name(DEFAULT_ENGRAM if name is None else name, "engram's name")
+    try:
+        return find_engram(core, conn, name)
+    except NotFoundError:
+        taken = {row.name for row in engrams.every(conn)}
+    free, attempt = name, 0
+    while free in taken:
+        attempt += 1
+        free = f"{name} (assistants{f' {attempt}' if attempt > 1 else ''})"
+    engrams.create(conn, free, stands_for=name if attempt else None)
+    return find_engram(core, conn, name)
+
+
+def find_memory(core: Core, conn: Connection, memory_id: str) -> MemoryRow:
+    row = row_of("memory", memory_id)
+    found = memories.rows(conn, [row]).get(row)
+    if found is None or found.engram not in {engram.id for engram in known_engrams(core, conn)}:
+        raise not_found("memory", memory_id)
+    return found
+
+
+def find_live_memory(core: Core, conn: Connection, memory_id: str) -> MemoryRow:
+    """A merged memory's id leads to its survivor."""
+    found = find_memory(core, conn, memory_id)
+    if found.root is None:
+        raise InvalidInputError(f"Memory {memory_id} is {found.state}.")
+    return found if found.root == found.id else memories.rows(conn, [found.root])[found.root]

@@ -1,0 +1,111 @@
+"""An open cortex. Every function of this layer takes one as its first argument."""
+
+import os
+import time
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any, ParamSpec, Protocol, TypeVar
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+from graphnosis.model.times import Clock
+from graphnosis.store import derived, folder, history
+from graphnosis.store.database import Connection, Database
+from graphnosis.store.index import Index
+from graphnosis.store.journal import USER, Write
+from graphnosis.store.keys import new_phrase
+
+P = ParamSpec("P")
+R = TypeVar("R")
+PathLike = str | os.PathLike[str]
+
+ASSISTANT_PREFIX = "assistant:"
+
+
+class Compute(Protocol):
+    """Runs a pure function, here or in a process that has no key."""
+
+    def __call__(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R: ...
+
+
+def _here(function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+    return function(*args, **kwargs)
+
+
+@dataclass(frozen=True, slots=True)
+class Core:
+    """Safe to share between threads. Copies made by `acting_as` share the store and close with it."""
+
+    folder: Path
+    database: Database
+    index: Index
+    clock: Clock
+    actor: str = USER
+    compute: Compute = _here
+    caches: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def assistant(self) -> str | None:
+        """The name of the assistant that is acting, for whom private engrams do not exist."""
+        return self.actor.removeprefix(ASSISTANT_PREFIX) if self.actor.startswith(ASSISTANT_PREFIX) else None
+
+    def acting_as(self, actor: str) -> "Core":
+        return replace(self, actor=actor)
+
+    def read(self) -> AbstractContextManager[Connection]:
+        return self.database.read()
+
+    @contextmanager
+    def write(self) -> Iterator[Write]:
+        """The one way to change a cortex: commits the block's changes together with all that follows from them."""
+        with self.database.write() as conn:
+            write = Write(conn, self.clock(), self.actor, history.next_revision(conn))
+            yield write
+            derived.derive(write)
+
+    def lock(self, name: str) -> FileLock:
+        """A lock between processes and threads, which a crash releases."""
+        return FileLock(self.folder / f"{name}.lock", mode=0o600, thread_local=False)
+
+    def close(self) -> None:
+        self.database.close()
+        self.index.clear()
+        self.caches.clear()
+
+
+def locate(path: PathLike | None = None) -> Path:
+    """The given folder, else the one that GRAPHNOSIS_CORTEX names, else the platform's data directory."""
+    chosen = path or os.environ.get("GRAPHNOSIS_CORTEX") or user_data_path("graphnosis", appauthor=False) / "cortex"
+    return Path(chosen).expanduser().absolute()
+
+
+def exists(path: Path) -> bool:
+    return folder.exists(path)
+
+
+def check_keys(path: Path) -> None:
+    """Raises if there is no cortex here, or its key file is damaged or too new."""
+    folder.read_keys(path)
+
+
+def recovery_phrase() -> str:
+    return new_phrase()
+
+
+def create(path: Path, passphrase: str, phrase: str, clock: Clock = time.time) -> Core:
+    return _around(path, folder.create(path, passphrase, phrase), clock)
+
+
+def unlock(path: Path, passphrase: str, clock: Clock = time.time) -> Core:
+    return open_with_key(path, folder.read_keys(path).unlock(passphrase), clock)
+
+
+def open_with_key(path: Path, data_key: bytes, clock: Clock = time.time) -> Core:
+    return _around(path, folder.open_database(path, data_key, clock()), clock)
+
+
+def _around(path: Path, database: Database, clock: Clock) -> Core:
+    return Core(path, database, Index(database), clock)

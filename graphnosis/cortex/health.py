@@ -1,0 +1,79 @@
+"""Memory health, over every engram that the actor can see."""
+
+import numpy as np
+
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.graph import visible_graph
+from graphnosis.model.health import Health, unmeasured
+from graphnosis.model.tables import Graph, Rows
+from graphnosis.model.times import DAY, HOUR
+from graphnosis.passes import health
+from graphnosis.store import cards, history, recalls, settings, upkeep
+from graphnosis.store.database import Connection
+
+_TREND_POINTS = 60
+
+
+def measure(core: Core) -> Health:
+    with core.read() as conn:
+        if not upkeep.scores(conn, 1):
+            return unmeasured("Not measured yet. Run a scan.")
+    return _measure(core)
+
+
+def trend(core: Core) -> list[tuple[float, int]]:
+    """Moments and scores, oldest first. Reading it costs nothing at any size."""
+    with core.read() as conn:
+        return upkeep.scores(conn, _TREND_POINTS)
+
+
+def record(core: Core) -> None:
+    """Adds to the trend when the score has moved, and otherwise once a day."""
+    with core.read() as conn:
+        last, marks = upkeep.scores(conn, 1), [*history.last_effect(conn), recalls.newest_id(conn)]
+        recent = bool(last) and abs(core.clock() - last[0][0]) < DAY
+        if recent and marks == settings.get(conn, "health-marks"):
+            return
+    measured = _measure(core)
+    with core.write() as write:
+        settings.put(write.conn, "health-marks", marks)
+        if measured.measured and not (recent and last[0][1] == measured.score):
+            upkeep.add_score(write.conn, write.now, measured.score)
+
+
+def communities(conn: Connection, graph: Graph) -> Rows:
+    """Each live memory's community, or 0."""
+    community = np.zeros(len(graph.groups), np.int32)
+    members = _pairs_within(upkeep.community_members(conn), graph)
+    community[members[:, 0]] = members[:, 1]
+    return np.where(graph.groups >= 0, community, 0)
+
+
+def _measure(core: Core) -> Health:
+    graph, engrams = visible_graph(core)
+    key = (graph.memories.revision, engrams, core.clock() // HOUR)
+    cached: tuple[object, Health] | None = core.caches.get("health")
+    if cached and cached[0] == key:
+        return cached[1]
+    size = len(graph.groups)
+    keys = core.index.keys(graph.memories)
+    with core.read() as conn:
+        recent = recalls.since(conn, core.clock() - health.USE_WINDOW_DAYS * DAY)
+        snapshot = health.Snapshot(
+            graph,
+            keys,
+            _pairs_within(upkeep.unlinked_neighbours(conn), graph),
+            communities(conn, graph),
+            [card.memories for card in cards.pending(conn, engrams, kind="conflict")],
+            [[memory for memory in recall if memory < size] for recall in recent],
+        )
+    measured = health.measure(snapshot)
+    core.caches["health"] = (key, measured)
+    return measured
+
+
+def _pairs_within(pairs: list[tuple[int, int]], graph: Graph) -> Rows:
+    """Without memories that were saved after the graph was taken."""
+    rows = np.array(pairs, np.int32).reshape(-1, 2)
+    within: Rows = rows[(rows < len(graph.groups)).all(axis=1)]
+    return within

@@ -1,0 +1,120 @@
+"""The journal in plain words, and undo."""
+
+from dataclasses import dataclass
+
+from graphnosis.cortex.access import find_memory, visible
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.inputs import checked_limit
+from graphnosis.model.ids import public_id, row_of
+from graphnosis.model.records import Memory, Operation
+from graphnosis.model.times import iso_utc
+from graphnosis.store import history, memories, merges
+from graphnosis.store import undo as undoing
+from graphnosis.store.database import Connection
+from graphnosis.store.derived.states import with_members
+from graphnosis.store.history import OperationRow
+
+# What each kind of operation did. {memories} is a count with its noun, and {why} the entry's own note.
+KINDS = {
+    "remember": "Saved a memory",
+    "import": "Imported, touching {memories}",
+    "correct": "Corrected a memory",
+    "forget": "Forgot {memories}",
+    "restore": "Restored {memories}",
+    "erase": "Erased {memories} for good",
+    "move": "Moved a source with {memories} to another engram",
+    "merge": "Merged a duplicate: {why}",
+    "corroborate": "Found that different speakers agree, in {memories}",
+    "ask": "Put look-alikes in Check-in, about {memories}",
+    "keep-both": "Kept both",
+    "keep-all": "Kept both on many cards, about {memories}",
+    "link": "Drew a link",
+    "unlink": "Removed a link",
+    "weave": "Wove links between {memories}",
+    "cross-link": "Linked {memories} across engrams",
+    "reinforce": "Reinforced {memories} and the links between them",
+    "infer": "Inferred links between {memories}",
+    "cleanup": "Tidied the links of {memories}",
+    "goal": "Changed a goal: {why}",
+    "create-engram": "Created an engram",
+    "rename-engram": "Renamed an engram",
+    "archive": "Archived an engram",
+    "unarchive": "Unarchived an engram",
+    "make-private": "Hid an engram from assistants",
+    "make-shared": "Let assistants see an engram",
+    "delete-engram": "Deleted an engram with {memories}",
+    "undo": "Undid operation {why}",
+}
+PROOFS = {
+    "identical": "the same text, apart from presentation",
+    "contained": "the longer one holds every sentence of the shorter",
+    "chosen": "your choice in Check-in",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class MergeRecord:
+    operation: str | None
+    proof: str  # a key of PROOFS
+    redundant: Memory
+    survivor: Memory
+
+
+def log(
+    core: Core,
+    *,
+    actor: str | None = None,
+    kind: str | None = None,
+    memory: str | None = None,
+    offset: int = 0,
+    limit: int | None = None,
+    memories_each: int | None = None,
+) -> list[Operation]:
+    """Newest first. `actor` is "user", "upkeep", "assistant:NAME", or "assistant:" for every assistant."""
+    with core.read() as conn:
+        about = None if memory is None else sorted(with_members(conn, {find_memory(core, conn, memory).id}))
+        rows = history.page(conn, actor=actor, kind=kind, memories=about, offset=offset, limit=checked_limit(limit))
+        return [_described(conn, row, memories_each) for row in rows]
+
+
+def undo(core: Core, operation_id: str) -> Operation:
+    """Returns the undo's own entry."""
+    with core.write() as write:
+        entry = undoing.undo(write, row_of("operation", operation_id))
+        return _described(write.conn, history.page(write.conn, only=entry)[0], None)
+
+
+def merges_in_effect(core: Core, *, offset: int = 0, limit: int | None = None) -> list[MergeRecord]:
+    """Newest first, over all engrams that are not archived."""
+    with core.read() as conn:
+        return [
+            MergeRecord(
+                None if row.operation is None else public_id("operation", row.operation),
+                row.proof,
+                *memories.load(conn, [row.redundant, row.survivor]),
+            )
+            for row in merges.holding(conn, visible(core, conn), offset, checked_limit(limit))
+        ]
+
+
+def marks(core: Core) -> tuple[int, tuple[int, int]]:
+    """Two cheap values for a view to poll. The first moves with every write, by any process; the second
+    only with journaled changes, so not with a recall or an idle pass."""
+    with core.read() as conn:
+        return history.revision(conn), history.last_effect(conn)
+
+
+def _described(conn: Connection, row: OperationRow, memories_each: int | None) -> Operation:
+    count = f"{row.memory_count:,} {'memory' if row.memory_count == 1 else 'memories'}"
+    return Operation(
+        id=public_id("operation", row.id),
+        kind=row.kind,
+        actor=row.actor,
+        time=iso_utc(row.time),
+        why=row.why,
+        summary=KINDS.get(row.kind, row.kind).format(memories=count, why=PROOFS.get(row.why, row.why)),
+        memories=tuple(public_id("memory", memory) for memory in history.memories_of(conn, row.id, memories_each)),
+        memory_count=row.memory_count,
+        undone=bool(row.undone),
+        undoable=bool(row.undoable and not row.undone),
+    )

@@ -1,0 +1,143 @@
+"""The Cortex class: the part of this layer that programs may rely on from release to release."""
+
+import time
+from typing import Self
+
+from graphnosis.cortex import (
+    core,
+    engrams,
+    forgetting,
+    goals,
+    health,
+    history,
+    importing,
+    links,
+    memories,
+    recall,
+    review,
+    scanning,
+    sources,
+)
+from graphnosis.cortex.core import Core, PathLike
+from graphnosis.cortex.goals import Goal
+from graphnosis.model.health import Health
+from graphnosis.model.hits import Hit
+from graphnosis.model.records import Card, Engram, Link, Memory, Operation, Receipt, ScanReport, Source
+from graphnosis.model.times import Clock
+
+
+class Cortex:
+    """An unlocked cortex. Threads may share one, and several processes may have the same folder open.
+
+    Every change is on disk when its method returns. Without `engram`, saving uses the engram "default" and
+    reading covers all that are not archived. Failures raise a GraphnosisError.
+    """
+
+    def __init__(self, opened: Core, recovery_phrase: str | None = None) -> None:
+        """Use `open` or `create`."""
+        self._core = opened
+        #: The 24 words that also open the cortex. Only `create` knows them, and they are stored nowhere.
+        self.recovery_phrase = recovery_phrase
+
+    @classmethod
+    def create(cls, path: PathLike, passphrase: str, *, clock: Clock = time.time) -> Self:
+        phrase = core.recovery_phrase()
+        return cls(core.create(core.locate(path), passphrase, phrase, clock), phrase)
+
+    @classmethod
+    def open(cls, path: PathLike, passphrase: str, *, clock: Clock = time.time) -> Self:
+        """`clock` returns seconds since the epoch."""
+        return cls(core.unlock(core.locate(path), passphrase, clock))
+
+    def close(self) -> None:
+        self._core.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def remember(self, text: str, engram: str | None = None, *, source: str | None = None) -> Memory:
+        return memories.remember(self._core, text, engram, source)
+
+    def import_from(self, *locations: PathLike, engram: str | None = None) -> Receipt:
+        """Files, folders or URLs. What cannot be read is in the receipt, and raises nothing."""
+        return importing.import_from(self._core, locations, engram)
+
+    def memory(self, memory_id: str) -> Memory:
+        return memories.get(self._core, memory_id)
+
+    def memories(
+        self, engram: str | None = None, *, all_states: bool = False, limit: int | None = None
+    ) -> list[Memory]:
+        states = memories.ALL_STATES if all_states else ("live",)
+        return memories.listing(self._core, engram, states=states, limit=limit)
+
+    def recall(self, query: str, engram: str | None = None, *, limit: int = 10, record: bool = True) -> list[Hit]:
+        """Best first. With `record=False` the hits are not reinforced."""
+        return recall.recall(self._core, query, engram, limit=limit, record=record)
+
+    def correct(self, memory_id: str, text: str) -> Memory:
+        """Returns the memory that supersedes it."""
+        return memories.correct(self._core, memory_id, text)
+
+    def forget(self, memory_or_source_id: str) -> None:
+        forgetting.forget(self._core, memory_or_source_id)
+
+    def restore(self, memory_or_source_id: str) -> None:
+        forgetting.restore(self._core, memory_or_source_id)
+
+    def erase(self, memory_id: str) -> list[str]:
+        """Permanent. Returns the ids erased: the memory, its identical copies and its earlier versions."""
+        return forgetting.erase(self._core, memory_id)
+
+    def scan(self, only: str | None = None) -> ScanReport:
+        """Runs every pass, or the one named. A pass that fails has its `error` set."""
+        return scanning.scan(self._core, only)
+
+    def health(self) -> Health:
+        return health.measure(self._core)
+
+    def cards(self, engram: str | None = None, *, limit: int | None = None) -> list[Card]:
+        """What waits in Check-in."""
+        return review.listing(self._core, engram, limit=limit)
+
+    def resolve(self, card_id: str, answer: str, *, keep: str | None = None, text: str | None = None) -> str:
+        """Answers a card as `graphnosis review resolve` does. Returns the id of the operation."""
+        return review.resolve(self._core, card_id, answer, keep=keep, text=text)
+
+    def link(self, start_id: str, relation: str, end_id: str) -> Link:
+        return links.draw(self._core, start_id, relation, end_id)
+
+    def links(self, engram: str | None = None) -> list[Link]:
+        return links.listing(self._core, engram)
+
+    def log(self, *, limit: int | None = None) -> list[Operation]:
+        """Newest first."""
+        return history.log(self._core, limit=limit)
+
+    def undo(self, operation_id: str) -> None:
+        history.undo(self._core, operation_id)
+
+    def engrams(self) -> list[Engram]:
+        return engrams.listing(self._core)
+
+    def archive(self, engram: str, archived: bool = True) -> None:
+        engrams.set_archived(self._core, engram, archived)
+
+    def delete_engram(self, engram: str) -> None:
+        """Permanent, after a backup."""
+        engrams.delete(self._core, engram)
+
+    def sources(self, engram: str | None = None) -> list[Source]:
+        return sources.listing(self._core, engram)
+
+    def move(self, source_id: str, engram: str) -> Source:
+        return sources.move(self._core, source_id, engram)
+
+    def add_goal(self, title: str, engram: str | None = None, *, plan: str = "", deadline: str = "") -> Goal:
+        return goals.add(self._core, title, engram, plan=plan, deadline=deadline)
+
+    def goals(self, engram: str | None = None) -> list[Goal]:
+        return goals.listing(self._core, engram)

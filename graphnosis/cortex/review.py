@@ -1,0 +1,82 @@
+"""Check-in: the cards that wait, and answering them."""
+
+from graphnosis.cortex import lookalikes
+from graphnosis.cortex.access import known_engrams, visible
+from graphnosis.cortex.cards import find_card
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.inputs import checked_limit
+from graphnosis.model.errors import InvalidInputError
+from graphnosis.model.ids import public_id
+from graphnosis.model.records import Card
+from graphnosis.store import cards, memories
+from graphnosis.store.cards import CardRow
+from graphnosis.store.database import Connection
+from graphnosis.text.differences import explain
+
+BATCH = 50
+ANSWER_WORDS = ("keep-both", "merge")
+_ANSWERS = {"duplicate": "keep-both, or merge with either a memory to keep or a text"}
+
+
+def answers_help() -> str:
+    return " ".join(f"For a {kind}: {answers}." for kind, answers in _ANSWERS.items())
+
+
+def listing(core: Core, engram: str | None = None, *, offset: int = 0, limit: int | None = None) -> list[Card]:
+    """Direct questions first, then look-alikes, the likeliest first."""
+    with core.read() as conn:
+        rows = cards.pending(conn, visible(core, conn, engram), offset=offset, limit=checked_limit(limit))
+        return _described(core, conn, rows)
+
+
+def count(core: Core, engram: str | None = None) -> int:
+    with core.read() as conn:
+        return cards.pending_count(conn, visible(core, conn, engram))
+
+
+def get(core: Core, card_id: str) -> Card:
+    with core.read() as conn:
+        return _described(core, conn, [find_card(core, conn, card_id)])[0]
+
+
+def resolve(
+    core: Core,
+    card_id: str,
+    answer: str,
+    *,
+    keep: str | None = None,
+    text: str | None = None,
+    member: str | None = None,
+) -> str:
+    """Answers a card in one operation, and returns that operation's id.
+
+    A look-alike takes "keep-both", or "merge" with the memory to `keep` or an edited `text`. On a card of
+    several, `member` answers only for that one against the first.
+    """
+    with core.read() as conn:
+        kind = find_card(core, conn, card_id).kind
+    match kind, answer, keep, text:
+        case "duplicate", "keep-both", None, None:
+            return lookalikes.keep_both(core, card_id, member)
+        case "duplicate", "merge", str(survivor), None:
+            return lookalikes.merge(core, card_id, survivor, member)
+        case "duplicate", "merge", None, str(edited):
+            return lookalikes.merge_as(core, card_id, edited, member)
+    raise InvalidInputError(f"Card {card_id} is a {kind} card. Answer it with {_ANSWERS[kind]}.")
+
+
+def _described(core: Core, conn: Connection, rows: list[CardRow]) -> list[Card]:
+    names = {engram.id: engram.name for engram in known_engrams(core, conn)}
+    said = memories.utterances(conn, [memory for row in rows if not row.reason for memory in row.memories[:2]])
+    return [
+        Card(
+            id=public_id("card", row.id),
+            kind=row.kind,
+            reason=row.reason or explain(*(said[memory].text for memory in row.memories[:2])).reason,
+            cause=row.cause,
+            engram=names[row.engram],
+            memories=tuple(public_id("memory", memory) for memory in row.memories),
+            subject=row.subject,
+        )
+        for row in rows
+    ]

@@ -1,0 +1,60 @@
+"""The throwaway cortex of `graphnosis demo`: sample notes, imported and scanned like any others."""
+
+import secrets
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from importlib.resources import as_file, files
+from pathlib import Path
+
+from graphnosis.cortex import core as cortex
+from graphnosis.cortex import goals, importing, links, memories, recall, scanning
+from graphnosis.cortex.core import Core
+
+_TYPED = {
+    "Home": [
+        "The spare key is under the blue flowerpot by the shed.",
+        "The boiler was serviced in May.",
+        "Marisol lives in Lisbon.",
+    ],
+    "Work": ["The Halcyon launch budget is 90,000 euros.", "Staging is rebuilt from main every night."],
+}
+_CHAIN = ("Sign the contract with", "Migrate the customer records", "Switch billing over")
+_SEARCHES = ("Halcyon launch", "Halcyon launch date", "who leads the Halcyon launch", "boiler", "Lisbon trip")
+
+
+@contextmanager
+def sample_cortex() -> Iterator[Core]:
+    """Its passphrase is random and never shown, and its folder goes when the block ends."""
+    with (
+        tempfile.TemporaryDirectory(prefix="graphnosis-sample-") as folder,
+        closing(cortex.create(Path(folder), secrets.token_urlsafe(), cortex.recovery_phrase())) as core,
+    ):
+        fill(core)
+        yield core
+
+
+def fill(core: Core) -> None:
+    for notes in sorted((files("graphnosis.resources") / "sample").iterdir(), key=lambda entry: entry.name):
+        with as_file(notes) as folder:
+            importing.import_from(core, [folder], notes.name)
+    for engram, texts in _TYPED.items():
+        for text in texts:
+            memories.remember(core, text, engram)
+    work = memories.listing(core, "Work")
+    first, second, third = (next(memory.id for memory in work if step in memory.text) for step in _CHAIN)
+    links.draw(core, first, "before", second)
+    links.draw(core, second, "before", third)
+    launch = goals.add(
+        core,
+        "Launch Halcyon",
+        "Work",
+        plan="Finish the billing migration, then open the beta to everyone.",
+        deadline="in 5 days",
+        milestones=["Sign the payment contract", "Migrate customer records", "Open the beta"],
+    )
+    goals.set_milestone_done(core, launch.id, 1)
+    goals.add(core, "Plan the Lisbon trip", "Home", deadline="in 2 months", milestones=["Book the train"])
+    for query in _SEARCHES:
+        recall.recall(core, query, limit=4)
+    scanning.scan(core)

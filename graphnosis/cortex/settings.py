@@ -1,0 +1,70 @@
+"""Settings. They are kept inside the cortex, so they are encrypted and need it unlocked."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from graphnosis.cortex.core import Core
+from graphnosis.model.errors import InvalidInputError, NotFoundError
+from graphnosis.store import settings
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    default: bool | int | str
+    meaning: str
+    least: int = 0
+    most: int = 10**9
+
+
+SETTINGS = {
+    "idle-lock-minutes": Setting(30, "Lock the window after this long without use; 0 never locks", most=10_080),
+    "notifications": Setting(True, "Show a notification when a goal changes or cards are waiting"),
+    "closure": Setting(True, "Derive what follows from told facts in the background"),
+    "closure-budget": Setting(1_000_000, "The most derived facts that the cortex keeps", least=1),
+    "grounding-components": Setting(3, "Independent corroborators needed to move a belief's standing", 1, 256),
+}
+
+
+def get(core: Core, name: str) -> Any:
+    default = _definition(name).default
+    with core.read() as conn:
+        return settings.get(conn, name, default)
+
+
+def put(core: Core, name: str, value: bool | int | str) -> Any:
+    """Takes a value of the setting's type, or one as typed on a command line. Returns what was stored."""
+    checked = _checked(name, _definition(name), value)
+    with core.write() as write:
+        settings.put(write.conn, name, checked)
+    return checked
+
+
+def view_state(core: Core, name: str) -> Any:
+    """What a face remembered under this name, or None."""
+    with core.read() as conn:
+        return settings.get(conn, f"view:{name}")
+
+
+def put_view_state(core: Core, name: str, value: object) -> None:
+    with core.write() as write:
+        settings.put(write.conn, f"view:{name}", value)
+
+
+def _definition(name: str) -> Setting:
+    if name not in SETTINGS:
+        raise NotFoundError(f"There is no setting named {name[:40]!r}. There are: {', '.join(SETTINGS)}.")
+    return SETTINGS[name]
+
+
+def _checked(name: str, setting: Setting, value: bool | int | str) -> bool | int | str:
+    typed = str(value).strip()
+    if isinstance(setting.default, bool):
+        switch = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
+        if typed.lower() not in switch:
+            raise InvalidInputError(f"The setting {name} is either on or off.")
+        return switch[typed.lower()]
+    if isinstance(setting.default, int):
+        if not (typed.isdecimal() and len(typed) < 12 and setting.least <= int(typed) <= setting.most):
+            raise InvalidInputError(f"The setting {name} is a whole number from {setting.least} to {setting.most:,}.")
+        return int(typed)
+    return typed

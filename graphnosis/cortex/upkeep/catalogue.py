@@ -1,0 +1,25 @@
+"""Every pass, in the order in which a sweep runs them."""
+
+from graphnosis.cortex.goals import run_goal_check
+from graphnosis.cortex.upkeep.deep import run_consolidation
+from graphnosis.cortex.upkeep.duplicates import run_duplicates
+from graphnosis.cortex.upkeep.linking import run_cross_engram, run_reinforcement, run_weaving
+from graphnosis.cortex.upkeep.running import Pass
+from graphnosis.model.errors import InvalidInputError
+from graphnosis.model.times import HOUR, MINUTE
+
+PASSES = (
+    Pass("duplicates", "Duplicates", 20 * MINUTE, run_duplicates, on_changes=True, after_import=True),
+    Pass("weaving", "Weaving", 20 * MINUTE, run_weaving, on_changes=True, after_import=True),
+    Pass("reinforcement", "Reinforcement", 30 * MINUTE, run_reinforcement),
+    Pass("goals", "Goal check", 4 * HOUR, run_goal_check),
+    Pass("cross-engram", "Cross-engram links", 6 * HOUR, run_cross_engram, on_changes=True),
+    Pass("consolidation", "Deep pass", 24 * HOUR, run_consolidation),
+)
+
+
+def find_pass(name: str) -> Pass:
+    for candidate in PASSES:
+        if candidate.name == name:
+            return candidate
+    raise InvalidInputError(f"{name[:40]!r} is not a pass. Use one of: {', '.join(each.name for each in PASSES)}.")

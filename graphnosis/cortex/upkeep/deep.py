@@ -1,0 +1,57 @@
+"""The deep pass: inference, cleanup and communities."""
+
+from graphnosis.cortex.access import known_engrams
+from graphnosis.cortex.graph import visible_graph
+from graphnosis.cortex.upkeep.linking import link_writer, retire_links
+from graphnosis.cortex.upkeep.running import Outcome, Run, counted
+from graphnosis.passes import chains, cleanup, communities
+from graphnosis.store import history, links, settings, upkeep
+
+_BATCH = 20_000
+
+
+def run_consolidation(run: Run) -> Outcome:
+    with run.core.read() as conn:
+        seen = settings.get(conn, "communities-revision", -1)
+        if not (history.memories_changed(conn, seen) or history.links_changed(conn, seen)):
+            return Outcome(0, "nothing new")
+    inferred, budget_reached = _infer_links(run)
+    retired = _clean_up(run)
+    regrouped = _find_communities(run)
+    groups = counted(regrouped, "community", "communities")
+    summary = f"{counted(inferred, 'link')} inferred, {retired:,} tidied, {groups} found"
+    return Outcome(inferred + retired, summary + ("; the budget for inferred links is spent" if budget_reached else ""))
+
+
+def _infer_links(run: Run) -> tuple[int, bool]:
+    graph, _ = visible_graph(run.core)
+    with run.core.read() as conn:
+        private = frozenset(engram.id for engram in known_engrams(run.core, conn) if engram.private)
+        snapshot = chains.snapshot_of(graph, private, links.premise_count(conn))
+    inference = run.core.compute(chains.plan, snapshot)
+    return len(run.apply(inference.plan, link_writer("infer"))), inference.budget_reached
+
+
+def _clean_up(run: Run) -> int:
+    graph, engrams = visible_graph(run.core)
+    changed = cleanup.changed_links(graph, engrams, run.since)
+    plans = cleanup.plan_pruning(graph, changed), cleanup.plan_folding(graph, changed)
+    return sum(len(run.apply(plan, retire_links)) for plan in plans)
+
+
+def _find_communities(run: Run) -> int:
+    """Communities are derived, like an index, so they are not journaled."""
+    core = run.core
+    graph, _ = visible_graph(core)
+    with core.read() as conn:
+        snapshot = communities.snapshot_of(graph, settings.get(conn, "communities-revision", -1))
+    leaders = core.compute(communities.plan, snapshot).tolist()
+    members = sorted(zip(snapshot.memories.tolist(), leaders, strict=True))
+    for start in range(0, len(members), _BATCH):
+        run.job.check()
+        with core.write() as write:
+            upkeep.set_communities(write.conn, members[start : start + _BATCH])
+        core.database.give_way()
+    with core.write() as write:
+        settings.put(write.conn, "communities-revision", graph.memories.revision)
+    return len(set(leaders) - {0})

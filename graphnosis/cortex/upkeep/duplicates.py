@@ -1,0 +1,62 @@
+"""The duplicates pass: merge what is proven, then ask about what still looks alike."""
+
+from graphnosis.cortex.graph import visible_graph
+from graphnosis.cortex.upkeep.running import Outcome, Run, counted
+from graphnosis.model.plan import AskAbout, Merge
+from graphnosis.passes import lookalikes, merges
+from graphnosis.store import cards, memories
+from graphnosis.store import merges as stored_merges
+
+
+def run_duplicates(run: Run) -> Outcome:
+    proven = _merge_proven(run)
+    run.job.check()
+    asked = _ask_about_lookalikes(run)
+    merged = sum(isinstance(change, Merge) for change in proven)
+    new_cards = sum(isinstance(change, AskAbout) for change in asked)
+    return Outcome(len(proven) + len(asked), f"{merged:,} merged, {counted(new_cards, 'card')} for Check-in")
+
+
+def _merge_proven(run: Run) -> list[object]:
+    core = run.core
+    graph, _ = visible_graph(core)
+    table = graph.memories
+    candidates = merges.find_candidates(graph.groups, core.index.keys(table), table.rank, run.fresh(graph))
+    if not (involved := candidates.memories()):
+        return []
+    with core.read() as conn:
+        snapshot = merges.Snapshot(
+            table.revision,
+            candidates,
+            memories.utterances(conn, involved),
+            stored_merges.credibilities(conn, involved),
+            stored_merges.kept_apart(conn),
+            stored_merges.witnesses(conn),
+        )
+    return list(run.apply(core.compute(merges.plan, snapshot), stored_merges.apply, batch=1000))
+
+
+def _ask_about_lookalikes(run: Run) -> list[object]:
+    core = run.core
+    graph, _ = visible_graph(core)
+    table, fresh = graph.memories, run.fresh(graph)
+    candidates = lookalikes.find_candidates(
+        graph.groups,
+        core.index.keys(table),
+        table.rank,
+        core.index.vectors(table),
+        fresh,
+        run.neighbours(graph, fresh),
+    )
+    involved = candidates.memories()
+    with core.read() as conn:
+        cards_of = cards.asked_about(conn, [*involved, *candidates.series])
+        snapshot = lookalikes.Snapshot(
+            table.revision,
+            candidates,
+            memories.utterances(conn, involved),
+            cards_of,
+            cards.open_lookalikes(conn, set().union(*cards_of.values())),
+            stored_merges.kept_apart(conn),
+        )
+    return list(run.apply(core.compute(lookalikes.plan, snapshot), cards.apply))

@@ -1,0 +1,124 @@
+"""Runs what is due, for as long as the window or `serve` has the cortex unlocked."""
+
+import logging
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC
+from typing import Any
+
+from graphnosis.cortex import scanning
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.importing import IMPORT
+from graphnosis.cortex.job import Job, acquired, is_running
+from graphnosis.cortex.schedule import pass_states
+from graphnosis.model.errors import GraphnosisError, LockedError, StorageError
+from graphnosis.model.records import Progress, ScanReport
+from graphnosis.scheduler.due import due, next_run
+
+SCHEDULER = "scheduler"
+_WAKE_SECONDS = 5
+
+
+@dataclass(frozen=True, slots=True)
+class ScheduleRow:
+    name: str
+    title: str
+    every: float
+    last_run: float | None
+    result: str
+    failed: bool
+    next_run: float | None
+    resting: str  # why there is no next run
+
+
+def timetable(core: Core, unlocked_at: float = 0) -> list[ScheduleRow]:
+    states, now = pass_states(core), core.clock()
+    return [
+        ScheduleRow(
+            state.definition.name,
+            state.definition.title,
+            state.every,
+            state.history.attempted,
+            state.history.result,
+            bool(state.history.failures),
+            next_run(state, states, now, unlocked_at),
+            state.resting,
+        )
+        for state in states
+    ]
+
+
+class Scheduler:
+    """The callbacks are called on the scheduler's thread. Progress is None when a sweep has ended."""
+
+    def __init__(
+        self,
+        core: Core,
+        on_progress: Callable[[Progress | None], None] = lambda progress: None,
+        on_notice: Callable[[str], None] = lambda notice: None,
+        on_error: Callable[[GraphnosisError], None] = lambda error: None,
+    ) -> None:
+        self.paused = False
+        self.unlocked_at = core.clock()
+        self._core, self._lock = core, core.lock(SCHEDULER)
+        self._on_progress, self._on_notice, self._on_error = on_progress, on_notice, on_error
+        self._stopping = threading.Event()
+        self._timer: Any = None
+        self._last_error = ""
+
+    def start(self, wake_seconds: float = _WAKE_SECONDS) -> None:
+        """Takes the lock that makes this process the only scheduler and the only listener for assistants."""
+        from apscheduler.schedulers.background import BackgroundScheduler
+
+        if not acquired(self._lock):
+            raise StorageError("Another Graphnosis window or `graphnosis serve` is tending this cortex.")
+        # It warns whenever a long sweep outlasts a wake-up, which is normal here.
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)
+        self._timer = BackgroundScheduler(timezone=UTC)
+        self._timer.add_job(self.wake, "interval", seconds=wake_seconds, misfire_grace_time=None, coalesce=True)
+        self._timer.start()
+
+    def stop(self) -> None:
+        """Waits for a running pass to reach its next batch."""
+        self._stopping.set()
+        if self._timer is not None:
+            self._timer.shutdown()
+            self._timer = None
+            self._lock.release()
+
+    def wake(self) -> ScanReport:
+        try:
+            report = self._run_due()
+        except LockedError:
+            return ScanReport({}, cancelled=True)
+        except GraphnosisError as error:
+            if str(error) != self._last_error:
+                self._on_error(error)
+            self._last_error = str(error)
+            return ScanReport({})
+        self._last_error = ""
+        return report
+
+    def scan_now(self, job: Job) -> ScanReport:
+        """On the caller's thread."""
+        return scanning.scan(self._core, job=job, notify=self._on_notice)
+
+    def timetable(self) -> list[ScheduleRow]:
+        return timetable(self._core, self.unlocked_at)
+
+    def _run_due(self) -> ScanReport:
+        now = self._core.clock()
+        self.unlocked_at = min(self.unlocked_at, now)  # the clock may have been set back
+        if self._must_give_way() or is_running(self._core, scanning.SCAN):
+            return ScanReport({})
+        if not (passes := due(pass_states(self._core), now, self.unlocked_at)):
+            return ScanReport({})
+        try:
+            job = Job(self._on_progress, self._must_give_way)
+            return scanning.sweep(self._core, passes, job, by_hand=False, notify=self._on_notice)
+        finally:
+            self._on_progress(None)
+
+    def _must_give_way(self) -> bool:
+        return self.paused or self._stopping.is_set() or is_running(self._core, IMPORT)

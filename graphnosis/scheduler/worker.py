@@ -1,0 +1,71 @@
+"""A spawned process for heavy planning. It has no key, and keeps the window's interpreter free to paint."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from dataclasses import replace
+from typing import ParamSpec, TypeVar
+
+from graphnosis.cortex.core import Core
+from graphnosis.model.errors import CancelledError, WorkerError
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Worker:
+    """Starts on first use, and again after it has died."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPoolExecutor | None = None
+        self._guard = threading.Lock()
+        self._stopped = False
+
+    def serving(self, core: Core) -> Core:
+        return replace(core, compute=self)
+
+    def __call__(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        with self._guard:
+            if self._stopped:
+                raise CancelledError("Cancelled.")
+            if self._pool is None:
+                os.environ.pop("GRAPHNOSIS_PASSPHRASE", None)  # a child would inherit it
+                self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
+            pool = self._pool
+        try:
+            return pool.submit(function, *args, **kwargs).result()
+        except (BrokenExecutor, RuntimeError) as error:
+            if self._stopped:
+                raise CancelledError("Cancelled.") from None
+            if not isinstance(error, BrokenExecutor):
+                raise
+            with self._guard:
+                if self._pool is pool:
+                    self._pool = None
+            pool.shutdown()
+            raise WorkerError("The background worker stopped unexpectedly. Nothing was lost; try again.") from None
+
+    def stop(self) -> None:
+        """Ends the process at once, and with it the memory text that it holds."""
+        with self._guard:
+            self._stopped = True
+            pool, self._pool = self._pool, None
+        if pool is not None:
+            for process in list((pool._processes or {}).values()):  # kill_workers() needs Python 3.14
+                process.kill()
+            pool.shutdown()
+
+
+def _follow_parent() -> None:
+    """Ctrl+C is the parent's to handle, and a killed parent must not leave memory text in an orphan."""
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
