@@ -131,11 +131,7 @@ def passages_of(blocks: Iterable[Found], title: str = "") -> Iterator[Passage | 
             continue
         kind, text, level, context = block
         if waiting:
-            if (
-                waiting.kind == "lead"
-                and kind in ("prose", "lead")
-                and len(waiting.text) < PASSAGE_CHARACTERS
-            ):
+            if waiting.kind == "lead" and kind in ("prose", "lead") and len(waiting.text) < PASSAGE_CHARACTERS:
                 text, context = waiting.text + text, waiting.context
             elif not (waiting.kind == "columns" and kind == "row" and len(waiting.text) <= len(columns) + 4):
                 yield Passage(waiting.text.rstrip(":\n "), outline.use(waiting.context))

@@ -41,9 +41,7 @@ def lineage(parents: dict[str, str], last: str) -> list[str]:
     return list(reversed(path))
 
 
-def read_chats(
-    source: Source, assistant: str, chat_of: Callable[[dict[str, Any]], Chat]
-) -> Iterator[ReadEvent]:
+def read_chats(source: Source, assistant: str, chat_of: Callable[[dict[str, Any]], Chat]) -> Iterator[ReadEvent]:
     is_empty = True
     for entry in json_entries(source, ("conversations",)):
         is_empty = False

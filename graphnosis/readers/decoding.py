@@ -26,8 +26,7 @@ _NOT_WESTERN = re.compile(
     r"[À-ÖØ-öø-ÿ]{4}|[\x81\x8d\x8f\x90\x9d]|[a-z][‚ƒ†‡ˆ‰ŠŒŽŸ]|[A-Za-z][„¡¢£¤¥¦§¨¬¯±³¶¸¹¼¾¿][a-zß-ÿ]"
     r"|(?:[¡-¿ƒ‚†‡ˆ‰][À-ÿ]){2}"
 )
-_WESTERN_ALPHABETS = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúüàèòïç", "áàâãçéêíóôõúü", "àèéìíòóù", "åäöæøé")
-_ICELANDIC = "áðéíóúýþæö"
+_WESTERN_ALPHABETS = ("àâæçéèêëîïôœùûüÿ", "äöüßé", "áéíñóúüàèòïç", "áàâãçéêíóôõúü", "àèéìíòóù", "åäöæøé", "áðéíóúýþæö")
 _NEIGHBOUR_ALPHABETS = (("cp1250", "áčďéěíňóřšťúůýž"), ("cp1250", "ąćęłńóśźż"), ("cp1254", "çğıöşüâi̇"))
 
 
@@ -71,9 +70,7 @@ def preview(start: bytes) -> str:
 def is_binary(text: str) -> bool:
     sample = text[:8192]
     controls = len(_CONTROL.findall(sample))
-    return controls > max(2, len(sample) // 100) or (
-        controls > 0 and sample.count("\ufffd") > len(sample) / 4
-    )
+    return controls > max(2, len(sample) // 100) or (controls > 0 and sample.count("\ufffd") > len(sample) / 4)
 
 
 def find_encoding(stream: IO[bytes], start: bytes, declared: str = "") -> Encoding:
@@ -127,32 +124,27 @@ def _declared_encoding(labels: Iterable[str], sample: bytes) -> Encoding | None:
 def _guess_encoding(sample: bytes) -> Encoding:
     western = sample.decode("cp1252", "replace").replace("\ufffd", "\x81")
     unusual = len(western) - len(western.encode("ascii", "ignore"))
-    if len(_NOT_WESTERN.findall(western)) * 25 < unusual:
-        candidates = _neighbours_that_fit(sample, western)
-        if not candidates:
-            return Encoding("cp1252")
-        candidates.append("cp1252")
+    neighbours = _neighbours_that_fit(sample)
+    if len(_NOT_WESTERN.findall(western)) * 25 >= unusual:
+        name = neighbours[0] if neighbours else _detected(sample, list(_LEGACY))
+    elif neighbours and not any(_accented(western) <= set(alphabet) for alphabet in _WESTERN_ALPHABETS):
+        name = _detected(sample, [*neighbours, "cp1252"])
     else:
-        candidates = _neighbours_that_fit(sample, western) or list(_LEGACY)
+        return Encoding("cp1252")
+    return Encoding(name, f"the encoding was guessed to be {name}; if that is wrong, save the file as UTF-8")
+
+
+def _detected(sample: bytes, candidates: list[str]) -> str:
     from charset_normalizer import from_bytes
 
     best = from_bytes(sample, cp_isolation=candidates, preemptive_behaviour=False).best()
-    name = best.encoding if best else "cp1252"
-    return Encoding(
-        name, f"the encoding is not stated and was taken as {name}; if that is wrong, save as UTF-8"
-    )
+    return best.encoding if best else "cp1252"
 
 
-def _neighbours_that_fit(sample: bytes, western: str) -> list[str]:
-    """Code pages whose accents are all letters of one language, when no Western language has them all."""
-    letters = _accented(western)
-    if len(letters) < 4 or any(letters <= set(alphabet) for alphabet in (*_WESTERN_ALPHABETS, _ICELANDIC)):
-        return []
-    return [
-        name
-        for name, alphabet in _NEIGHBOUR_ALPHABETS
-        if _accented(sample.decode(name, "replace")) <= set(alphabet)
-    ]
+def _neighbours_that_fit(sample: bytes) -> list[str]:
+    """Code pages in which the accents are several letters, and all of one language."""
+    found = ((name, _accented(sample.decode(name, "replace")), set(own)) for name, own in _NEIGHBOUR_ALPHABETS)
+    return [name for name, letters, alphabet in found if len(letters) >= 4 and letters <= alphabet]
 
 
 def _accented(text: str) -> set[str]:

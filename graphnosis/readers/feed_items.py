@@ -119,9 +119,7 @@ def _item(entry: Any) -> _Item:
     fields = dict(entry)  # feedparser's own mapping warns on some look-ups
     title = _plain(fields.get("title_detail"))
     summary = fields.get("summary_detail") or {"value": fields.get("summary", ""), "type": "text/html"}
-    full = max(
-        (_blocks(detail) for detail in fields.get("content", ())), key=lambda b: len(_text(b)), default=[]
-    )
+    full = max((_blocks(detail) for detail in fields.get("content", ())), key=lambda b: len(_text(b)), default=[])
     blocks = full if _text(full) else _blocks(summary)
     content = _text(blocks)
     if title and len(re.sub(r"\]\(\S+", "", content).split()) < _FEWEST_WORDS and len(content) < 200:

@@ -32,9 +32,7 @@ def poll_feed(url: str, *, etag: str = "", modified: str = "", known: Known = ne
     try:
         download = _download(url, known, {name: value for name, value in conditions.items() if value})
         if download.source is None:
-            return FeedPoll(
-                etag=download.etag or etag, modified=download.modified or modified, not_modified=True
-            )
+            return FeedPoll(etag=download.etag or etag, modified=download.modified or modified, not_modified=True)
         if download.source.xml_root not in ROOTS:
             raise UnreadableError("the address does not give an RSS or Atom feed")
         feed = Feed(download.source)

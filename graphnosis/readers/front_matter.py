@@ -62,9 +62,7 @@ def _parse(source: Source, text: str) -> FrontMatter:
     matter = FrontMatter()
     fields = _load(text)
     if fields is None:
-        matter.warnings.append(
-            source.warning("", "the front matter is malformed; only the body was imported")
-        )
+        matter.warnings.append(source.warning("", "the front matter is malformed; only the body was imported"))
         return matter
     for key, value in fields.items():
         name, values = str(key).strip().lower(), _flat(value)

@@ -15,7 +15,7 @@ _CONTENT_TAGS = frozenset({"article", "main", "section", "blockquote", "figure",
 _BLOCK_TAGS = frozenset(
     {*_HEADINGS, *_CONTENT_TAGS, "html", "body", "p", "div", "pre", "hr", "ul", "ol", "li", "dl", "dt", "dd"}
     | {"table", "caption", "tr", "td", "th", "nav", "header", "footer", "aside", "address", "figcaption"}
-    | {"details", "summary", "form", "fieldset", "legend", "center", "menu", "dialog", "title", "textarea"}
+    | {"details", "summary", "form", "fieldset", "legend", "center", "menu", "dialog", "title", "noscript"}
 )
 _MARKS = {"sup": inline.RAISED, "sub": inline.LOWERED, "q": ("“", "”")}
 _MARKS |= dict.fromkeys(("s", "del", "strike"), inline.STRUCK) | dict.fromkeys(("code", "tt"), inline.CODE)
@@ -52,6 +52,7 @@ class _Element:
 
 
 _PLAIN = _Element("", 0)
+_UNSEEN_PARAGRAPH = _Element("p", 0)
 
 
 class Page:
@@ -90,10 +91,13 @@ class Page:
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         if len(self._open) >= MARKUP_DEPTH:
             raise UnreadableError(f"the markup is {TOO_DEEP}")
-        if self._unseen or furniture.is_unseen(tag, attributes):
+        if self._unseen == 1 and self._open[-1] is _UNSEEN_PARAGRAPH and tag in _BLOCK_TAGS:
+            self._unseen = 0  # libxml2 does not know that HTML5's blocks close a paragraph
+        is_question = tag == "button" and bool(self._kinds)  # a heading that unfolds its answer
+        if self._unseen or (furniture.is_unseen(tag, attributes) and not is_question):
             self.encrypted_parts += tag == "en-crypt"
             self._unseen += 1
-            self._open.append(_PLAIN)
+            self._open.append(_UNSEEN_PARAGRAPH if tag == "p" else _PLAIN)
             return
         if tag in _BLOCK_TAGS and not self._preformatted:
             element = self._start_block(tag, attributes)
@@ -122,11 +126,7 @@ class Page:
             self._main_starts.append(len(self._pieces))
         element.is_content = is_main or tag in _CONTENT_TAGS
         self._in_content += element.is_content
-        if (
-            tag in _HEADINGS
-            or tag in ("pre", "dt", "title")
-            or "admonition-title" in attributes.get("class", "")
-        ):
+        if tag in _HEADINGS or tag in ("pre", "dt", "title") or "admonition-title" in attributes.get("class", ""):
             element.kind = "heading" if tag in _HEADINGS else "whole" if tag == "pre" else "lead"
             self._preformatted += tag == "pre"
             self._kinds.append(element)
@@ -182,7 +182,8 @@ class Page:
             self._letters += letters
             if self._links:
                 self._linked += letters
-                self._internal += letters * (self._links[-1] == "internal")
+                is_code = any(element.marks == inline.CODE for element in self._marked)
+                self._internal += letters * (self._links[-1] == "internal" and not is_code)
 
     def end(self, tag: str) -> None:
         if not self._open:
@@ -276,9 +277,7 @@ class Page:
         if len(row.cells) == 1 or is_long:
             return
         bounds = [start for start, _ in row.cells] + [len(self._pieces)]
-        cells = [
-            " ".join(piece.block.text for piece in self._pieces[start:end]) for start, end in pairwise(bounds)
-        ]
+        cells = [" ".join(piece.block.text for piece in self._pieces[start:end]) for start, end in pairwise(bounds)]
         block = Block("columns" if are_headers else "row", table_row(cells), 0, inside[0].block.context)
         letters, linked = sum(piece.letters for piece in inside), sum(piece.linked for piece in inside)
         is_signpost = all(piece.is_signpost for piece in inside)
@@ -289,9 +288,7 @@ class Page:
         self._drop_signposts()
         for piece in self._pieces:
             block = piece.block
-            if not piece.is_dropped and (
-                block.kind in ("whole", "break") or _WORD_CHARACTER.search(block.text)
-            ):
+            if not piece.is_dropped and (block.kind in ("whole", "break") or _WORD_CHARACTER.search(block.text)):
                 yield block
 
     def _drop_furniture(self) -> None:
@@ -302,7 +299,7 @@ class Page:
             is_links = linked * 2 > letters
             holds_main = element.tag != "aside" and any(start <= main < end for main in self._main_starts)
             # An unclosed <nav> or a misleading class name must not take the page's text with it.
-            wraps_page = holds_main or (letters - linked > 0.8 * total and len(inside) > 3)
+            wraps_page = holds_main or (letters - linked > 0.8 * total and len(inside) > 3 and not is_links)
             is_sure = element.suspicion == "sure" or (element.suspicion == "beside" and self._main_starts)
             if wraps_page or not (is_links or is_sure):
                 continue
@@ -313,15 +310,20 @@ class Page:
                     piece.is_dropped = True
 
     def _drop_signposts(self) -> None:
-        """Three or more blocks in a row that only link within the site are a menu or an index."""
+        """Three or more blocks in a row that only link within the site are a menu, unless prose leads in."""
         run: list[_Piece] = []
+        is_introduced = False
         for piece in (*self._pieces, _Piece(Block("prose", ""))):
             if piece.is_signpost and piece.block.kind != "heading":
                 run.append(piece)
             elif piece.block.kind != "break":
-                for signpost in run if len(run) >= 3 else ():
+                for signpost in run if len(run) >= 3 and not is_introduced else ():
                     signpost.is_dropped = True
-                run = []
+                text = piece.block.text
+                run, is_introduced = (
+                    [],
+                    text.endswith((":", ".")) and text.count(" ") > 2 and not piece.is_dropped,
+                )
 
 
 def page_of(markup: str) -> Page:

@@ -9,7 +9,7 @@ from typing import Literal
 Suspicion = Literal["", "sure", "beside", "if-links"]
 
 _UNSEEN_TAGS = frozenset(
-    {"script", "style", "template", "svg", "select", "datalist", "button", "iframe", "canvas", "noscript"}
+    {"script", "style", "template", "svg", "select", "datalist", "button", "iframe", "canvas", "textarea"}
     | {"annotation", "annotation-xml", "rp", "audio", "video", "noembed", "noframes", "en-crypt"}
 )
 _UNSEEN_CLASSES = frozenset(
@@ -20,13 +20,11 @@ _UNSEEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _SURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"})
 _SURE_NAME = re.compile(
     r"nav(?:bar|header|footer|box|igation)?|(?:main|site|top|mobile)[-_]?(?:nav|menu)|breadcrumbs?|toc"
-    r"|toctree-wrapper|list-of-\w+|sphinxsidebar|site[-_]?(?:header|footer)|ads?|advert(?:isement)?"
+    r"|toctree-wrapper|list-of-\w+|indextable|sphinxsidebar|site[-_]?(?:header|footer)|ads?|advert(?:isement)?"
     r"|(?:cookies?|consent|gdpr)[-_]?(?:banner|bar|notice|consent|popup|dialog)|newsletter[-_]signup"
     r"|(?:share|social)[-_](?:buttons|links|bar)"
 )
-_LINKS_NAME = re.compile(
-    r"(?:^|[-_])(?:nav|menu|share|social|related|pagination|pager|sidebar|header|footer)"
-)
+_LINKS_NAME = re.compile(r"(?:^|[-_])(?:nav|menu|share|social|related|pagination|pager|sidebar|header|footer)")
 
 
 def is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:
@@ -49,7 +47,7 @@ def suspicion(tag: str, attributes: Mapping[str, str], in_content: bool) -> Susp
     """`in_content` is whether the element lies in an article, section, quotation or the like."""
     if tag in ("html", "body", "main", "article", "tr") or tag[1:].isdigit():
         return ""
-    if tag == "nav" or attributes.get("role") in _SURE_ROLES:
+    if tag in ("nav", "noscript") or attributes.get("role") in _SURE_ROLES:
         return "sure"
     names = attributes.get("class", "").lower().split()
     # A section's id is its title, which may well be "navigation".

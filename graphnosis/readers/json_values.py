@@ -13,7 +13,8 @@ from graphnosis.readers.source import Source
 
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line end inside a string is only sloppy
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {JSON_DEPTH} levels"
-_SPACE = re.compile(r"[\s\ufeff]*+")
+# Pasted JSON often comes in a code fence or under a comment.
+_SPACE = re.compile(r"(?:[\s\ufeff]++|```\w*+|(?://|#)[^\n]*+\n)*+")
 _IN_STRING = re.compile(r'(?s)(?:[^"\\]++|\\.)*+')
 _TO_BRACKET = re.compile(r'(?s)(?:[^"\[\]{}]++|"(?:[^"\\]++|\\.)*+")*+')
 _SCALAR = re.compile(r"[^,\]}\s]*+")

@@ -88,11 +88,7 @@ def _without_running_lines(pages: list[list[Line]]) -> list[list[Line]]:
     heights = Counter(height for page in running for height in {round(line.baseline) for line in page})
     usual = {height for height, count in heights.items() if count >= max(5, 0.6 * len(pages))}
     return [
-        [
-            line
-            for line in page
-            if line not in dropped and not (line in edge and round(line.baseline) in usual)
-        ]
+        [line for line in page if line not in dropped and not (line in edge and round(line.baseline) in usual)]
         for page, edge, dropped in zip(pages, edges, running, strict=True)
     ]
 
@@ -137,10 +133,7 @@ class _Layout:
     def _only_after_a_break(lines: list[Line]) -> set[str]:
         everywhere = Counter(word for line in lines for word in _whole_words(line.text))
         ends = Counter(
-            word
-            for above, line in pairwise(lines)
-            if above.text[-1] == "-"
-            for word in _whole_words(line.text)[:1]
+            word for above, line in pairwise(lines) if above.text[-1] == "-" for word in _whole_words(line.text)[:1]
         )
         return {word for word, count in ends.items() if count == everywhere[word]}
 
@@ -160,12 +153,7 @@ class _Layout:
         step = (last.baseline - line.baseline) / max(last.size, line.size)
         is_next_line = not is_new_page and -0.5 < step < self._leading + 0.22
         if self._is_heading(first) or self._is_heading(line):
-            return (
-                line.size == last.size
-                and 0 < step < 1.6
-                and not is_new_page
-                and not _SECTION.match(line.text)
-            )
+            return line.size == last.size and 0 < step < 1.6 and not is_new_page and not _SECTION.match(line.text)
         if self._is_code(first):
             if self._is_code(line):
                 return not is_new_page and 0 < step < 2.6 and len(group) < 500
@@ -185,9 +173,7 @@ class _Layout:
         if not is_next_line:
             return False
         if self._is_row(line):
-            return last.text[-1] == "-" or (
-                is_open and len(group) < 3 and len(last.text) < 40 and not last.is_bold
-            )
+            return last.text[-1] == "-" or (is_open and len(group) < 3 and len(last.text) < 40 and not last.is_bold)
         return runs_on or not self._ends_paragraph(group, line, is_open)
 
     @staticmethod
@@ -211,7 +197,7 @@ class _Layout:
         if self._is_heading(first):
             return Block("heading", " ".join(text.split()), self._heading_sizes.index(first.size) + 1)
         if any(map(self._is_row, group)):
-            return Block("row", table_row(text.split("\t")))
+            return Block("columns" if first.is_bold else "row", table_row(text.split("\t")))
         bullet = _BULLET.match(text)
         return Block("prose", text[bullet.end() if bullet else 0 :].replace("\t", " "))
 
@@ -236,8 +222,9 @@ class _Layout:
             return left + right in self._words
         if not end[0][0].islower() and not start[0].isupper():
             return False
+        is_chain = "-" in left  # typesetters break such words only at their own hyphens
         left, right = left.rpartition("-")[2], right.partition("-")[0]
-        is_compound = left in _COMPOUND_OPENERS or (len(left) > 2 and {left, right} <= self._words)
+        is_compound = is_chain or left in _COMPOUND_OPENERS or (len(left) > 2 and {left, right} <= self._words)
         return left + right in self._words or len(right) < 4 or not is_compound
 
 

@@ -20,6 +20,7 @@ _BOLD = re.compile(rb"(?i)bold|black|cmbx")
 _LIGATURES = str.maketrans(
     {"ﬀ": "ff", "ﬁ": "fi", "ﬂ": "fl", "ﬃ": "ffi", "ﬄ": "ffl", _BROKEN_WORD: "-", "\uf0b7": "•", "\ufffe": "-"}
 )
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufeff]")
 _CELL_GAP = 1.2  # in font sizes
 
 
@@ -99,17 +100,38 @@ def _words(text_page: Any) -> Iterator[_Word | None]:
         if found[0] == "\n":
             yield None
             continue
-        first, last = found.start(), found.end() - 1
-        raw.FPDFText_GetCharOrigin(handle, first, x, y)
-        raw.FPDFText_GetLooseCharBox(handle, last, box)
-        raw.FPDFText_GetMatrix(handle, first, matrix)
-        raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
-        size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
-        word = storable(found[0].translate(_LIGATURES))
-        if math.isfinite(x.value + y.value + box.right + size):
-            yield _Word(word, x.value, box.right, y.value, max(size, 1.0), font.value)
+        for first, end in pairwise([found.start(), *_overlaps(handle, found), found.end()]):
+            raw.FPDFText_GetCharOrigin(handle, first, x, y)
+            raw.FPDFText_GetLooseCharBox(handle, end - 1, box)
+            raw.FPDFText_GetMatrix(handle, first, matrix)
+            raw.FPDFText_GetFontInfo(handle, first, font, len(font), None)
+            size = abs(raw.FPDFText_GetFontSize(handle, first)) * math.hypot(matrix.c, matrix.d)
+            word = storable(text[first:end].translate(_LIGATURES))
+            if math.isfinite(x.value + y.value + box.right + size):
+                yield _Word(word, x.value, box.right, y.value, max(size, 1.0), font.value)
         if found[0].endswith(_BROKEN_WORD):
             yield None
+
+
+def _overlaps(handle: Any, word: re.Match[str]) -> Iterator[int]:
+    """Where a cell's text runs into the next cell, which PDFium takes for one word."""
+    import pypdfium2.raw as raw
+
+    def owner(index: int) -> int | None:
+        return ctypes.cast(raw.FPDFText_GetTextObject(handle, index), ctypes.c_void_p).value
+
+    if len(word[0]) < 6 or _RIGHT_TO_LEFT.search(word[0]) or owner(word.start()) == owner(word.end() - 1):
+        return
+    before, after = raw.FS_RECTF(), raw.FS_RECTF()
+    for index in range(word.start() + 3, word.end()):
+        # Some writers draw each letter by itself, and their spacing proves nothing.
+        if owner(index - 2) == owner(index - 1) != owner(index) and word.string[index].isalnum():
+            raw.FPDFText_GetLooseCharBox(handle, index - 1, before)
+            raw.FPDFText_GetLooseCharBox(handle, index, after)
+            height, drop = after.top - after.bottom, abs(after.bottom - before.bottom)
+            gap, kerning = after.left - before.right, (0.08 if drop > 0.1 else 0.17) * height
+            if gap < -kerning or gap > 0.17 * height or drop > 0.6 * height:
+                yield index
 
 
 def _rows(words: Iterator[_Word | None]) -> Iterator[list[_Word]]:
@@ -151,6 +173,4 @@ def _line(words: list[_Word], bottom: float, top: float) -> Line:
     is_bold = all(_BOLD.search(word.font) for word in words)
     margin = min(longest.baseline - bottom, top - longest.baseline) / max(top - bottom, 1.0)
     size = round(longest.size, 1)
-    return Line(
-        "".join(parts), words[0].left, words[-1].right, longest.baseline, size, is_bold, is_code, margin
-    )
+    return Line("".join(parts), words[0].left, words[-1].right, longest.baseline, size, is_bold, is_code, margin)

@@ -16,9 +16,7 @@ _TABLE_RULE = re.compile(r"(?=.*[|+])(?=.*[-=])[-=|+: \t]+$|=+(?: +=+)+$|--+(?: 
 _DIRECTIVE = re.compile(r"\.\. +(?:\|[^|]+\| +)?([\w:-]+)::(?: |$)")
 _TARGET = re.compile(r"\.\. +_[^:]*:(?: +\w*_)?$|\.\.$")
 _OPTION = re.compile(r":[\w-]+:(?: |$)")
-_HTML_BLOCK = re.compile(
-    r"(?i)<(?:!--|/?(?:div|p|table|details|summary|h[1-6]|ul|ol|center|br|hr|pre)[\s/>])"
-)
+_HTML_BLOCK = re.compile(r"(?i)<(?:!--|/?(?:div|p|table|details|summary|h[1-6]|ul|ol|center|br|hr|pre)[\s/>])")
 _HTML_MARKUP = re.compile(r"<!--[^<>]*-->|</?\w[^<>]*>")
 _WORDLIKE = re.compile(r"[^\x00-/:-@\[-`{-\xa0\u2010-\u2027\u2500-\u259f]")
 _CODE_DIRECTIVES = frozenset(

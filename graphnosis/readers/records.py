@@ -120,6 +120,4 @@ class _Grouper:
         content = digest(passage.text, passage.speaker, passage.said_at, passage.ref, engram)[:16]
         count = self._occurrences[content] = self._occurrences.get(content, 0) + 1
         key, name, family = f"{content}-{count}", source.file_name or source.name, source.family
-        return Document(
-            source.scope, key, name, "clip", family, (passage,), source.fingerprint, engram, (), False
-        )
+        return Document(source.scope, key, name, "clip", family, (passage,), source.fingerprint, engram, (), False)

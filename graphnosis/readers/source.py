@@ -69,9 +69,7 @@ class Source:
 
     @cached_property
     def file_name(self) -> str:
-        return (
-            self.name.partition("?")[0].rpartition("/")[2] if self.is_page else self.name.rpartition("/")[2]
-        )
+        return self.name.partition("?")[0].rpartition("/")[2] if self.is_page else self.name.rpartition("/")[2]
 
     @cached_property
     def suffix(self) -> str:

@@ -24,9 +24,7 @@ _CLOCK = re.compile(
     r" ?(?:([a-z]{1,4})|(?:UTC|GMT)?([-+]\d\d(?::?\d\d)?))?"
 )
 _MONTHS = "january february march april may june july august september october november december"
-_MONTH_NUMBERS = {
-    name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)
-}
+_MONTH_NUMBERS = {name[:length]: number for number, name in enumerate(_MONTHS.split(), 1) for length in (3, 4, 9)}
 _ZONES = {"Z": 0, "UT": 0, "UTC": 0, "GMT": 0, "EST": -5, "EDT": -4, "CDT": -5, "MST": -7, "MDT": -6}
 _ZONES |= {"PST": -8, "PDT": -7, "CET": 1, "CEST": 2}
 _LANGUAGES = ["de", "fr", "es", "it", "pt", "nl", "sv", "pl", "ru"]

@@ -114,9 +114,7 @@ def _retry_after(value: str) -> float | None:
     return min(max(seconds, 0.0), _LONGEST_WAIT)
 
 
-def _body(
-    response: "httpx.Response", url: str, limit: int, deadline: float
-) -> Generator[Advanced, None, io.BytesIO]:
+def _body(response: "httpx.Response", url: str, limit: int, deadline: float) -> Generator[Advanced, None, io.BytesIO]:
     too_large = FetchError(f"the download is larger than the limit of {limit // 1000**2} MB")
     stated = response.headers.get("content-length", "")
     total = int(stated) if stated.isdecimal() else 0

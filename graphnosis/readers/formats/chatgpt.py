@@ -38,9 +38,7 @@ def _chat(fields: dict[str, Any]) -> Chat:
     turns = [turn for key in path if (turn := _turn(key, mapping(nodes[key].get("message")), started))]
     is_broken = bool(path) and parents[path[0]] != "" and len(path) < len(nodes)
     warning = "turns may be missing, since the chain of replies is broken" if is_broken else ""
-    return Chat(
-        label(fields.get("conversation_id") or fields.get("id")), label(fields.get("title")), turns, warning
-    )
+    return Chat(label(fields.get("conversation_id") or fields.get("id")), label(fields.get("title")), turns, warning)
 
 
 def _newest_leaf(nodes: dict[str, dict[str, Any]], parents: dict[str, str]) -> str:
@@ -71,6 +69,4 @@ def _turn(key: str, message: dict[str, Any], started: str) -> Turn | None:
     return Turn("user" if role == "user" else "assistant", text, said_at, key)
 
 
-FORMAT = Format(
-    BY_SHAPE, _claims, lambda source: read_chats(source, "ChatGPT", _chat), streamed=True, own_scopes=True
-)
+FORMAT = Format(BY_SHAPE, _claims, lambda source: read_chats(source, "ChatGPT", _chat), streamed=True, own_scopes=True)

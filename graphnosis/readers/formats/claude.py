@@ -20,9 +20,11 @@ def _chat(fields: dict[str, Any]) -> Chat:
 
 def _without_retries(messages: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """The newest message and those that led to it. One that names no parent follows the one before."""
+    known = {string(message.get("uuid")) for message in messages} - {""}
+    if known.isdisjoint(string(message.get("parent_message_uuid")) for message in messages):
+        return messages
     by_id: dict[str, dict[str, Any]] = {}
     parents: dict[str, str] = {}
-    known = {string(message.get("uuid")) for message in messages}
     previous = root = ""
     for number, message in enumerate(messages):
         key = string(message.get("uuid"))

@@ -39,9 +39,7 @@ class _Notes(Target):
 
     def data(self, text: str) -> None:
         note, inside = self._note, self.path[2:4]
-        if not inside or (
-            inside[0] not in _FIELDS and inside not in (["task", "title"], ["task", "taskstatus"])
-        ):
+        if not inside or (inside[0] not in _FIELDS and inside not in (["task", "title"], ["task", "taskstatus"])):
             return
         note.size += len(text)
         if note.size > DOCUMENT_BYTES:

@@ -47,9 +47,7 @@ def _reason(source: Source) -> str:
 def _read(source: Source) -> Iterator[ReadEvent]:
     reason = _reason(source)
     if reason == "a binary file with no text" and source.suffix in (".pdf", ".docx", ".zip"):
-        yield source.failed(
-            "", f"a damaged binary file, not the {source.suffix[1:].upper()} that its name says"
-        )
+        yield source.failed("", f"a damaged binary file, not the {source.suffix[1:].upper()} that its name says")
     else:
         yield source.skipped("", reason)
 

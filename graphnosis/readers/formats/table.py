@@ -18,7 +18,7 @@ _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\x1f"  # a separator that never occurs
 _SAMPLE_ROWS = 50
 _MOST_REREAD_LINES = 2_000_000
-_RULE = re.compile(r"[-=_+:| ]{3,}")
+_RULE = re.compile(r"[-=_+:| ]{3,}|```\w*")
 _NUMBER = re.compile(r"[-+]?[\d.,]+")
 
 
@@ -40,7 +40,7 @@ def _claims(source: Source) -> bool:
 
 def _is_filled(cells: list[str]) -> bool:
     joined = "".join(cells).strip()
-    return bool(joined) and not (joined[0] in "-=_+:" and _RULE.fullmatch(joined))
+    return bool(joined) and not (joined[0] in "-=_+:`" and _RULE.fullmatch(joined))
 
 
 def _width(cells: list[str]) -> int:
@@ -78,7 +78,14 @@ def _find_layout(source: Source) -> _Layout:
     widest = max(_width(row) for row in rows if len(row) == width)
     needed = max(min(widest, 2), widest - 1 if widest < 6 else widest // 2 + 1)
     number = next((at for at, row in enumerate(rows) if len(row) >= widest and _width(row) >= needed), 0)
-    return _Layout(separator, number, False)
+    return _Layout(separator, number + _groups_columns(rows[number : number + 3]), False)
+
+
+def _groups_columns(rows: list[list[str]]) -> bool:
+    """Whether the first row only spans the real header: it has gaps, and numbers begin in the third."""
+    if len(rows) < 3 or all(cell.strip() for cell in rows[0][1:]) or _width(rows[1]) <= _width(rows[0]):
+        return False
+    return not re.search(r"\d", "".join(rows[1])) and _is_data(rows[2])
 
 
 def _may_be_header(row: list[str], above: list[list[str]]) -> bool:
@@ -143,9 +150,7 @@ class _Rows:
             return self._source.failed(f"line {number}", "a quote is opened and never closed")
         separator = re.escape(self._separator)
         cell = re.compile(rf' *+"((?:[^"]|"")*+)" *+{separator}|([^{separator}]*+){separator}')
-        return number, [
-            quoted.replace('""', '"') or bare for quoted, bare in cell.findall(line + self._separator)
-        ]
+        return number, [quoted.replace('""', '"') or bare for quoted, bare in cell.findall(line + self._separator)]
 
 
 def _records(source: Source) -> Entries:
@@ -189,8 +194,7 @@ def _is_data(cells: list[str]) -> bool:
     """Columns are named by words or years, not by amounts or sentences."""
     texts = [cell.strip() for cell in cells]
     return any(
-        (_NUMBER.fullmatch(text) and len(text) != 4) or (text.endswith(".") and text.count(" ") > 2)
-        for text in texts
+        (_NUMBER.fullmatch(text) and len(text) != 4) or (text.endswith(".") and text.count(" ") > 2) for text in texts
     )
 
 

@@ -27,9 +27,7 @@ def _read(source: Source) -> Iterator[ReadEvent]:
         total = sum(member.file_size for member in members)
         source.allowance.remaining -= total
         if source.allowance.remaining < 0:
-            raise UnreadableError(
-                f"the archive unpacks to more than the limit of {ARCHIVE_BYTES // 1000**3} GB"
-            )
+            raise UnreadableError(f"the archive unpacks to more than the limit of {ARCHIVE_BYTES // 1000**3} GB")
         if not members:
             raise NothingToReadError("the archive holds no files")
         # Going backwards in an archive that is itself packed means unpacking that again from its start.
@@ -84,13 +82,9 @@ def _read_member(inner: Source, archive: zipfile.ZipFile, member: zipfile.ZipInf
         if member.external_attr >> 28 == 0o12:
             raise NothingToReadError("a link inside an archive")
         with open_member(archive, member) as stream:
-            inner.stream = (
-                io.BytesIO(stream.read(inner.size + 1)) if inner.size <= IN_MEMORY_BYTES else stream
-            )
+            inner.stream = io.BytesIO(stream.read(inner.size + 1)) if inner.size <= IN_MEMORY_BYTES else stream
             # A huge member is not unpacked twice: the archive's own checksum stands for its content.
-            inner.fingerprint = (
-                digest(str(member.CRC), str(inner.size)) if inner.size > DOCUMENT_BYTES else ""
-            )
+            inner.fingerprint = digest(str(member.CRC), str(inner.size)) if inner.size > DOCUMENT_BYTES else ""
             yield from read_source(inner)
     except Exception as error:
         yield notice_for(error, inner.where)

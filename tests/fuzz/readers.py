@@ -1,0 +1,60 @@
+"""Fuzz a reader with atheris: `python -m tests.fuzz.readers TARGET CORPUS_FOLDER -max_total_time=180`."""
+
+import io
+import json
+import sys
+from pathlib import Path
+
+SEEDS = Path(__file__).with_name("seeds")
+
+
+def check(name, content):
+    """Reads the bytes as a file of this name, and asserts what every reader promises."""
+    from graphnosis.model.limits import MEMORY_CHARACTERS
+    from graphnosis.model.reading import Completed, Document, Notice
+    from graphnosis.readers.dispatch import read_source
+    from graphnosis.readers.problems import UNEXPECTED
+    from graphnosis.readers.source import Source
+    from tests.readers.reading import zipped
+
+    if name.endswith(".docx"):  # mutating the packed bytes would only ever break the checksum
+        content = zipped({"word/document.xml": content})
+    source = Source(io.BytesIO(content), len(content), name, name, name, "file:", vault_path=name)
+    events = list(read_source(source))
+    for event in events:
+        json.dumps(event, ensure_ascii=False, default=_why).encode()  # no lone surrogate
+        if isinstance(event, Notice):
+            assert not event.why.startswith(UNEXPECTED), event.why
+            assert "\n" not in event.why
+            if event.outcome == "failed" and event.where == name:
+                assert Completed(name, source.fingerprint) not in events
+        elif isinstance(event, Document):
+            assert event.passages
+            for passage in event.passages:
+                assert 0 < len(passage.text) <= MEMORY_CHARACTERS
+                assert passage.text == passage.text.strip()
+                assert "\0" not in "".join((*passage[:6], *passage.references, event.key, event.name))
+    return events
+
+
+def _why(notice):
+    return notice.where + notice.why
+
+
+def main():
+    import atheris
+
+    with atheris.instrument_imports(include=["graphnosis"]):
+        from graphnosis.readers.dispatch import all_formats
+
+        all_formats()
+    target, corpus, *options = sys.argv[1:]
+    name = next(path.name for path in sorted((SEEDS / target).iterdir())).removesuffix(".xml")
+    Path(corpus).mkdir(parents=True, exist_ok=True)
+    arguments = [sys.argv[0], corpus, str(SEEDS / target), f"-artifact_prefix={corpus}-", "-timeout=10"]
+    atheris.Setup([*arguments, *options], lambda content: check(name, content))
+    atheris.Fuzz()
+
+
+if __name__ == "__main__":
+    main()

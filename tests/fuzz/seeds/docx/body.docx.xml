@@ -1,0 +1,1 @@
+<w:document><w:p><w:pStyle w:val="Heading1"/><w:r><w:t>Shed</w:t></w:r></w:p><w:tbl><w:tr><w:tblHeader/><w:tc><w:p><w:ilvl w:val="1"/><w:r><w:strike/><w:t>Oak</w:t><w:tab/></w:r><w:del/></w:p></w:tc><w:tc/></w:tr></w:tbl></w:document>
