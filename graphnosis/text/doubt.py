@@ -18,10 +18,15 @@ _COMMENT = re.compile(
     r"|.*\b(?:nobody|no one|not|\w+n't|never|yet to)\b.*"
     r"\b(?:confirm|verif|prove|check|happen|believ|evidence)"
 )
-_LACKS = re.compile(
-    r"(?:it|they) (?:(?:has|have) no|(?:does|do)(?: not|n't) (?:have|need|include)) (?!\w*ed\b)"
+_LACKS = re.compile(r"(?:it|they) (?:(?:has|have) no|(?:does|do)(?: not|n't) (?:have|need|include)) (?!\w*ed\b)")
+# Cue words in uses that qualify nothing.
+_PLAIN_USE = re.compile(
+    r"\b(?:lie|lies|lying) (?:on|in|down|near|between|at)\b|\bdream (?:job|home|house)\b"
+    r"|\bmoved (?:t?here|from)\b|(?:(?<=is )|(?<=are ))provided(?! that)|(?<=open )until\b"
+    r"|非常|不错|说明|小说|未来|数据|名称"
 )
-_PLAIN_USE = re.compile(r"\b(?:lie|lies|lying) (?:on|in|down|near|between|at)\b|\bdream (?:job|home|house)\b")
+_SUBJECT = re.compile(r"([^.]{1,80}?) (?:is|are|was|were|has|have|will|costs?|lives?)\b")
+_OPENING_PRONOUN = re.compile(r"(?i)(?:it|they|he|she)\b")
 _GREETING = re.compile(r"(?:hi|hey|hello|dear|thanks|thank you|good \w+|welcome)\b")
 _BRACKETS = dict(zip("([{«「『", ")]}»」』", strict=True))
 _OPEN_QUOTE = re.compile(r"(?<!\w)'(?=\w)")
@@ -42,6 +47,12 @@ def _phrases(found: list[str]) -> set[str]:
 def subject_words(text: str) -> set[str]:
     """The base forms of the words that say what a text is about."""
     return {look_up(word.removesuffix("'s")).base for word in words(text) if word not in word_set("stop")}
+
+
+def with_subject_of(claim: str, sentence: str) -> str:
+    """The sentence with its opening "it" or "they" read as the subject of the claim."""
+    subject, pronoun = _SUBJECT.match(claim), _OPENING_PRONOUN.match(sentence)
+    return subject[1] + sentence[pronoun.end() :] if subject and pronoun else sentence
 
 
 def heading_frames(heading: str) -> bool:
@@ -73,13 +84,15 @@ def frames_what_follows(sentence: str) -> bool:
     if language(sentence) != "en":
         return False
     is_item = sentence.startswith(("- ", "* ", "• "))
-    is_label = not is_item and (len(found) < 2 or sentence[-1] not in ".!\"')")
+    is_scrap = len(found) < 3 and not _is_whole(sentence)
+    is_label = not is_item and (is_scrap or sentence[-1] not in ".!\"')" or found[-1] == "this")
     return is_label or not word_set("framing").difference(("not", "never", "don't", "old")).isdisjoint(found)
 
 
 def casts_doubt(sentence: str, about: set[str]) -> bool:
     """Whether a sentence may qualify a neighbour whose subject words are `about`. Unreadable means yes."""
-    found = words(_PLAIN_USE.sub(" ", sentence.lower()))
+    cleared = _PLAIN_USE.sub("x", sentence.lower())
+    found = words(cleared)
     if _DOUBTING_SIGN.search(sentence):
         return True
     code = language(sentence)
@@ -88,10 +101,15 @@ def casts_doubt(sentence: str, about: set[str]) -> bool:
     if not code or sentence.endswith(("?", "？")) or _phrases(found) & word_set("doubt_always"):
         return True
     if code == "cjk":
-        return _cjk_cues().search(sentence) is not None
+        return _cjk_cues().search(cleared) is not None
     pieces = [piece for word in found for piece in word.split("'")]
     comments = pieces[0] == "das" and not sentence.split()[min(1, len(sentence.split()) - 1)].istitle()
     return len(pieces) < 3 or comments or not word_set("doubt_foreign").isdisjoint(pieces)
+
+
+def _is_whole(sentence: str) -> bool:
+    found = words(sentence.removeprefix("and "))
+    return has_subject(found) or is_order(found)
 
 
 def _english_doubts(sentence: str, found: list[str], about: set[str]) -> bool:
@@ -100,7 +118,9 @@ def _english_doubts(sentence: str, found: list[str], about: set[str]) -> bool:
     line = " ".join(found)
     if _phrases(found) & word_set("doubt_always") or _COMMENT.match(line[:400]):
         return True
-    is_whole = has_subject(found) or is_order(found)
+    is_whole = _is_whole(sentence)
+    if not is_whole and not word_set("prepositions").isdisjoint(found[:1]):  # "For trucks."
+        return True
     openers = {" ".join(found[:1]), " ".join(found[:2])} & word_set("doubt_openers")
     if openers and not (
         openers == {"no"} and is_whole and found[1] not in word_set("points_back") and "," not in sentence
@@ -111,9 +131,4 @@ def _english_doubts(sentence: str, found: list[str], about: set[str]) -> bool:
     if not (cues or sentence.endswith("?")) or (len(cues) == 1 and _LACKS.match(line)):
         return False
     says_little = len(topic - subject_words(" ".join(cues))) < 2
-    return (
-        says_little
-        or not is_whole
-        or not word_set("points_back").isdisjoint(found)
-        or not about.isdisjoint(topic)
-    )
+    return says_little or not is_whole or not word_set("points_back").isdisjoint(found) or not about.isdisjoint(topic)

@@ -14,16 +14,12 @@ def _set(listed: str) -> frozenset[str]:
 
 
 def _with_contractions(listed: str) -> frozenset[str]:
-    return frozenset(
-        word + end for word in listed.split() for end in ("", "'s", "'m", "'re", "'ve", "'d", "'ll")
-    )
+    return frozenset(word + end for word in listed.split() for end in ("", "'s", "'m", "'re", "'ve", "'d", "'ll"))
 
 
 _SPEAKERS = _with_contractions("i we you")
 _PERSONAL = _SPEAKERS | _set("me my mine myself us our ours ourselves your yours yourself let's")
-_PERSONAL_FOREIGN = _set(
-    "yo mi mis nosotros nuestro nuestra ich mein meine mir mich wir unser je j'ai mon mes nous"
-)
+_PERSONAL_FOREIGN = _set("yo mi mis nosotros nuestro nuestra ich mein meine mir mich wir unser je j'ai mon mes nous")
 _SUBJECT_PRONOUNS = _with_contractions("he she it they")
 _POSSESSIVES = _set("his her its their")
 _POINTERS = _with_contractions("this that there here") | _set("these those such former latter same")
@@ -44,16 +40,13 @@ RELATIVE_TIME = re.compile(
     r"|(?:mon|tues|wednes|thurs|fri|satur|sun)day)s?"
     r"|in (?:an?|\d+|two|three|four|five|six|ten|a few) (?:minute|hour|day|week|month|year)s?)\b"
 )
-_CJK_POINTER = re.compile(
-    r"[他她它这這那该該其此彼]|[こそあ][れのこ]|그|^(?:但|所以|然后|也|还|而且|しかし|でも)"
-)
+_CJK_POINTER = re.compile(r"[他她它这這那该該其此彼]|[こそあ][れのこ]|그|^(?:但|所以|然后|也|还|而且|しかし|でも)")
 _CJK_TIME = re.compile(r"[今明昨后前][天日晚年]|[上下本来先今][周週月]|现在|現在|刚|오늘|내일|어제")
 _CJK_NO_SUBJECT = re.compile(r"[对對已吃喝喜爱住在有是要去买请請不没很会]|.{0,4}$")
 _CJK_SUBJECT = re.compile(r"会[议員员场計计議社]")
 _CJK_PERSONAL = re.compile(r"[我你您私僕俺]|あなた")
 _FOREIGN_SUBJECT = _set(
-    "el la los las un una mi mis yo der die das ein eine ich wir mein meine unser "
-    "le les une je nous mon ma mes l"
+    "el la los las un una mi mis yo der die das ein eine ich wir mein meine unser le les une je nous mon ma mes l"
 )
 _CLAUSE_JOINTS = _set("and but because so when while if that since although after before until where")
 _FIRST_STOP = re.compile(r"[;.!?]\s")
@@ -171,17 +164,13 @@ def has_subject(found: list[str]) -> bool:
     auxiliaries = word_set("auxiliaries")
     if first in _SPEAKERS or first in _SUBJECT_PRONOUNS or first == "there's":
         return True
-    if (
-        first in auxiliaries
-        or first in ("not", "been", "be", "please")
-        or (first, second) == ("no", "longer")
-    ):
+    if first in auxiliaries or first in ("not", "been", "be", "please") or (first, second) == ("no", "longer"):
         return False
     if second in auxiliaries:
         return True
     if first in word_set("prepositions") or first in ("if", "when"):
         return any(word in _SPEAKERS or word in auxiliaries or word == "the" for word in found[2:]) and any(
-            is_verb(found, index) for index in range(3, len(found))
+            is_verb(found, index) for index in range(3, len(found) - (found[-1] == "is"))
         )
     if first not in word_set("determiners") and first not in word_set("known_names"):
         entry = look_up(first)
@@ -199,11 +188,7 @@ def has_subject(found: list[str]) -> bool:
 
 def _is_lead_in(word: str) -> bool:
     """An adverb, or the x of a checkbox."""
-    return (
-        word == "x"
-        or (look_up(word).kinds.startswith("r") and word not in word_set("stop"))
-        or word == "just"
-    )
+    return word == "x" or (look_up(word).kinds.startswith("r") and word not in word_set("stop")) or word == "just"
 
 
 def _is_plainly_verb(word: str) -> bool:
@@ -226,10 +211,6 @@ def is_verb(found: list[str], index: int) -> bool:
 
 def _is_own_event(found: list[str]) -> bool:
     """True for "I took my pill", which is another event on another day."""
-    if (
-        found[0] not in ("i", "we")
-        or len(found) < 2
-        or found[1] in ("am", "are", "was", "were", "grew", "used")
-    ):
+    if found[0] not in ("i", "we") or len(found) < 2 or found[1] in ("am", "are", "was", "were", "grew", "used"):
         return False
     return look_up(found[1]).form == "past" and not any(len(word) == 4 and word.isdigit() for word in found)

@@ -83,6 +83,9 @@ def language(sentence: str) -> str:
     capitalised -= word_set(f"language_{likeliest}")
     judged = [is_english(word) for word in found if is_english(word) or word not in capitalised]
     share = sum(judged) / len(judged) if judged else float(not found)
+    is_inflected = any(len(word) > 5 and look_up(word).form != "base" for word in found)
+    if share >= 0.5 and is_inflected and not count and not other:
+        return "en"
     if share >= 0.8 or (share >= 0.6 and english >= count and not other):
         return "en"
     return likeliest if count and not other else ""

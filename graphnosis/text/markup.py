@@ -13,6 +13,11 @@ from html.entities import html5
 from graphnosis.text.tags import IMAGE_START, LINK_START, REAL, TAG, Piece, read_tags, target_piece
 from graphnosis.text.words import CJK
 
+# One line of ASCII with single spaces and no mark that markup or code could use.
+_BARE = re.compile(
+    r"(?!import |from |class |def )[A-Za-z0-9][A-Za-z0-9,.;:'\"?!%$/@+-]*+"
+    r"(?: \(?[A-Za-z0-9,.;:'\"?!%$/@+)-]++)++"
+)
 _FIRST_SHIELD = 0xF0000
 _SHIELDS = 0x110000 - _FIRST_SHIELD
 SHIELD = "\U000f0000-\U0010ffff"
@@ -37,14 +42,10 @@ _CONSTRUCT = re.compile(
     re.MULTILINE,
 )
 _BEFORE = rf"(?<![^\s(\[\"'~*_—–，。、：{CJK}{SHIELD}])"
-_AFTER = (
-    rf"(?=[*_~]{{0,6}}+(?:[\s)\]\"'—–，。、：！？{CJK}{SHIELD}]|[.,;:!?…]{{1,3}}+(?![\w*/])|-[^\W\d]|\Z))"
-)
+_AFTER = rf"(?=[*_~]{{0,6}}+(?:[\s)\]\"'—–，。、：！？{CJK}{SHIELD}]|[.,;:!?…]{{1,3}}+(?![\w*/])|-[^\W\d]|\Z))"
 _EMPHASIS = [
     re.compile(rf"{_BEFORE}(?<!\*)(\*{{1,3}}+)(?![\s.,/)])([^*]++)(?<![\s\\/(])\1{_AFTER}"),
-    re.compile(
-        rf"{_BEFORE}(?<![_{CJK}])(?!__[^\s_]++__)(_{{1,3}}+)(?![\s.,/)])([^_]++)(?<![\s\\])\1{_AFTER}"
-    ),
+    re.compile(rf"{_BEFORE}(?<![_{CJK}])(?!__[^\s_]++__)(_{{1,3}}+)(?![\s.,/)])([^_]++)(?<![\s\\])\1{_AFTER}"),
 ]
 _HEADING = re.compile(r"^ {0,3}#{1,6} ++(?![a-z\d])|^ {0,3}#{2,6} ++", re.MULTILINE)
 _CODE_LINE = re.compile(
@@ -62,7 +63,9 @@ class Rendering:
     def __init__(self, text: str) -> None:
         self._shields: dict[Piece, str] = {}
         text = _composed(text).replace("\r\n", "\n").replace("\r", "\n")
-        if looks_like_code(text):
+        if is_bare(text):
+            self.shown = text
+        elif looks_like_code(text):
             self.shown = self._code_block("", text, textwrap.dedent)
         else:
             self.shown = _without_emphasis(_composed(self._read_constructs(text)).translate(_QUOTES))
@@ -132,6 +135,11 @@ class Rendering:
 
 _RESERVED = re.compile(f"[{REAL}{SHIELD}]")
 _ENTITY = re.compile(r"&#?\w{1,32};")
+
+
+def is_bare(text: str) -> bool:
+    """Whether the text is its own plain text, so that no markup needs reading."""
+    return _BARE.fullmatch(text) is not None
 
 
 def looks_like_code(text: str) -> bool:

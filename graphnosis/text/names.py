@@ -36,9 +36,7 @@ def _has_letters(word: str) -> bool:
 
 
 def _is_foreign_function_word(word: str) -> bool:
-    return any(
-        word in word_set(name) for name in ("language_es", "language_de", "language_fr", "leaning_foreign")
-    )
+    return any(word in word_set(name) for name in ("language_es", "language_de", "language_fr", "leaning_foreign"))
 
 
 def is_name(word: str) -> bool:
@@ -48,11 +46,14 @@ def is_name(word: str) -> bool:
 
 def names_in(plain: str) -> tuple[str, ...]:
     """Casefolded and sorted. A name of several words comes with its distinctive parts."""
+    first, _, rest = plain.partition(" ")
+    if rest.islower() and (first.islower() or (first.isalpha() and _rank(first) <= _COMMON)):
+        return ()
     found: set[str] = set()
     for run in _RUN.finditer(plain):
         if not run[0].islower() and (" " in run[0] or _rank(run[0]) > _COMMON):
             found.update(_names_of_run(run))
-    if len(found) > 1 and not plain.isascii() and language(plain[:300]) == "de":
+    if found and _GERMAN_NOUN.search(plain) and language(plain[:300]) == "de":
         # German capitalises every noun, so only a word with no article before it counts.
         found -= {noun.casefold() for noun in _GERMAN_NOUN.findall(plain)}
     return tuple(sorted(found))
@@ -77,7 +78,7 @@ def _names_of_run(run: re.Match[str]) -> list[str]:
         if rank != _NEVER and not (is_first and rank != _NAME and look_up(word.lower()).kinds[:1] in "vr"):
             group.append(word)
             continue
-        is_distinctive = any(_rank(member) > _COMMON for member in group)
+        is_distinctive = any(_rank(member) >= (_RARE if telling else _NAME) for member in group)
         if len(group) > 1 and (is_distinctive or (telling and not opens and not group[0].isupper())):
             names.append(" ".join(group).casefold())
         group = []

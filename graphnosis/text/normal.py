@@ -2,12 +2,10 @@
 
 import re
 
-from graphnosis.text.markup import Rendering
+from graphnosis.text.markup import Rendering, is_bare
 from graphnosis.text.tags import REAL
 from graphnosis.text.wordlists import word_set
 
-# One line of ASCII with single spaces and no mark that markup or code could use.
-_BARE = re.compile(r"[A-Za-z0-9][A-Za-z0-9,.;:'\"?!%$/@+-]*+(?: [A-Za-z0-9,.;:'\"?!%$/@+-]++)++")
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
 _WIDE_GAP = re.compile(rf"(?<=[。，、！？；：])\s++|(?<=[{_IDEOGRAPH}])\n(?=[{_IDEOGRAPH}])")
 _BULLET = re.compile(r"^([ \t]*+)[-*•][ \t]++(?![\d$€£.])", re.MULTILINE)
@@ -19,22 +17,16 @@ _SECRET_FOLLOWS = re.compile(r" is (?:the|my|our) (?:\S+ ){0,3}(?:pass(?:word|ph
 _CELL_TAG = re.compile(rf" ?({REAL}</?(?:t[dhr]|table|thead|tbody|[ou]l|li)\[\]>) ?")
 
 
-def is_bare(text: str) -> bool:
-    """Whether the text is its own plain text, so that no markup needs reading."""
-    return _BARE.fullmatch(text) is not None and not text.startswith(("import ", "from ", "class "))
-
-
 def normal_form(text: str) -> str:
     """Equal for two texts only when they differ in nothing but presentation. Not meant for display."""
-    if is_bare(text):
-        return without_edges(text)
     rendering = Rendering(text)
     return normal_piece(rendering, rendering.shown)
 
 
 def plain_text(text: str) -> str:
     """The text without markup. Lines, code, checkboxes and ~~strike-through~~ stay."""
-    return text if is_bare(text) else plain_piece(rendering := Rendering(text), rendering.shown)
+    rendering = Rendering(text)
+    return plain_piece(rendering, rendering.shown)
 
 
 def prose_text(text: str) -> str:
@@ -46,11 +38,13 @@ def prose_text(text: str) -> str:
 
 
 def plain_piece(rendering: Rendering, shown: str) -> str:
-    return rendering.plain(_tidy(shown)).strip()
+    return shown if is_bare(shown) else rendering.plain(_tidy(shown)).strip()
 
 
 def normal_piece(rendering: Rendering, shown: str) -> str:
     """The normal form of a rendering's whole text, or of one of its sentences."""
+    if is_bare(shown):
+        return without_edges(shown)
     shown = _with_plain_bullets(_TICKED.sub(r"\1[x]", shown))
     if "|" in shown:
         shown = _TABLE_ROW.sub(lambda row: "|".join(map(str.strip, row[1].split("|"))) + f"{REAL}/", shown)
@@ -83,9 +77,7 @@ def _with_plain_bullets(shown: str) -> str:
     if len(bullets) == 1 and not shown[: bullets[0].start()].strip():
         return shown[bullets[0].end() :]
     indents = sorted({len(bullet[1].expandtabs(4)) for bullet in bullets})
-    return _BULLET.sub(
-        lambda bullet: "-" + f"{REAL}>" * indents.index(len(bullet[1].expandtabs(4))) + " ", shown
-    )
+    return _BULLET.sub(lambda bullet: "-" + f"{REAL}>" * indents.index(len(bullet[1].expandtabs(4))) + " ", shown)
 
 
 def _tidy(shown: str) -> str:

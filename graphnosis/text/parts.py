@@ -22,14 +22,15 @@ class Parts(NamedTuple):
     clauses: list[tuple[Part, str]]  # each opening clause, and the rest of its sentence from the joint on
 
 
+def opening_clauses(sentence: str) -> list[tuple[str, str]]:
+    joints = islice(_CLAUSE_END.finditer(sentence), _CLAUSES_TRIED)
+    return [(sentence[: joint.start()], sentence[joint.start() :]) for joint in joints]
+
+
 def parts_of(rendering: Rendering) -> Parts:
     def part(shown: str) -> Part:
         return Part(normal_piece(rendering, shown), " ".join(plain_piece(rendering, shown).split()))
 
     sentences = split_sentences(rendering.shown) or [""]
-    first = sentences[0]
-    clauses = [
-        (part(first[: joint.start()]), part(first[joint.start() :]).plain)
-        for joint in islice(_CLAUSE_END.finditer(first), _CLAUSES_TRIED)
-    ]
+    clauses = [(part(clause), part(rest).plain) for clause, rest in opening_clauses(sentences[0])]
     return Parts([part(sentence) for sentence in sentences], clauses)

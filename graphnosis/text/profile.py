@@ -8,11 +8,12 @@ from zlib import crc32
 
 from graphnosis.text.leaning import is_personal, leans
 from graphnosis.text.lexicon import WORDS_CACHED
-from graphnosis.text.markup import Rendering
+from graphnosis.text.markup import Rendering, is_bare
 from graphnosis.text.names import names_in
-from graphnosis.text.normal import is_bare, normal_piece, plain_piece, without_edges
-from graphnosis.text.parts import parts_of
+from graphnosis.text.normal import normal_piece, plain_piece, without_edges
+from graphnosis.text.parts import opening_clauses
 from graphnosis.text.quantities import CALENDAR_WORDS, NUMBER_WORDS
+from graphnosis.text.sentences import split_sentences
 from graphnosis.text.words import words
 
 _SEVERAL_PARTS = re.compile(r"[.!?;]\S* |, and ")
@@ -38,19 +39,16 @@ def profile(text: str) -> Profile:
     if is_bare(text) and not _SEVERAL_PARTS.search(text):
         key = stable_key(without_edges(text))
         return _profile(text, key, key, ())
-    return full_profile(text)
-
-
-def full_profile(text: str) -> Profile:
-    """The same as `profile`, without its short cut for one plain sentence."""
     rendering = Rendering(text)
-    sentences, clauses = parts_of(rendering)
-    parts = [clause for clause, _ in clauses] + (sentences if len(sentences) > 1 else [])
+    sentences = split_sentences(rendering.shown) or [""]
+    clauses = [clause for clause, _ in opening_clauses(sentences[0])]
+    keys = {part: stable_key(normal_piece(rendering, part)) for part in {rendering.shown, *sentences, *clauses}}
+    parts = clauses + (sentences if len(sentences) > 1 else [])
     return _profile(
         plain_piece(rendering, rendering.shown),
-        stable_key(normal_piece(rendering, rendering.shown)),
-        stable_key(sentences[0].normal),
-        tuple(sorted({stable_key(part.normal) for part in parts})),
+        keys[rendering.shown],
+        keys[sentences[0]],
+        tuple(sorted({keys[part] for part in parts})),
     )
 
 

@@ -12,6 +12,7 @@ from graphnosis.text.doubt import (
     heading_frames,
     is_left_open,
     subject_words,
+    with_subject_of,
 )
 from graphnosis.text.leaning import has_subject, is_order, is_personal, leans, leans_on_earlier
 from graphnosis.text.markup import Rendering
@@ -116,4 +117,5 @@ def _stands_clear(claim: str, before: list[Part], after: list[Part]) -> bool:
     rest = list(dict.fromkeys(part.plain for part in before + after))
     if any(casts_doubt(sentence, about) for sentence in rest):
         return False
-    return find_conflict(Utterance(claim), Utterance("\n\n".join(rest))) is None
+    spelt_out = "\n\n".join(with_subject_of(claim, sentence) for sentence in rest)
+    return find_conflict(Utterance(claim), Utterance(spelt_out)) is None

@@ -20,9 +20,7 @@ _NEXT_WORD = re.compile(r"\s++[\"'“‘«(\[*_¿¡]{0,4}+([\w']{1,20}|\S)")
 _LAST_WORD = re.compile(r"(?<![\w.'’/])[\w.]{1,12}\Z")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
 _LIST_NUMBER = re.compile(r"\s*+\d{1,3}")
-_LABEL = re.compile(
-    r"(?i)\b(?:plan|vitamin|room|gate|type|option|block|building|grade|platform|in|is|and|than) \Z"
-)
+_LABEL = re.compile(r"(?i)\b(?:plan|vitamin|room|gate|type|option|block|building|grade|platform|in|is|and|than) \Z")
 _FIRST_LETTER = re.compile(r"\s*+[a-z]")
 
 
@@ -75,8 +73,6 @@ def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:
         return word.istitle() and word.lower() in word_set("openers") and (len(word) > 1 or bool(is_label))
     if before.lower() in word_set("abbreviations") or _DOTTED.fullmatch(before):
         closes_phrase = before in ("a.m", "p.m", "etc") and word.lower() not in word_set("not_names")
-        return word[0].isupper() and (
-            word.lower() in word_set("openers") or (closes_phrase and word.istitle())
-        )
+        return word[0].isupper() and (word.lower() in word_set("openers") or (closes_phrase and word.istitle()))
     # A small letter opens a sentence only for a writer who opened the last one that way.
     return not word.islower() or _FIRST_LETTER.match(text[start : start + 8]) is not None

@@ -61,9 +61,8 @@ def wordnet(folder, verbose):
     each = (time.process_time() - start) / len(lines) * 1e6
     count = sum(len(holds) + len(seeks) for holds, seeks in keys) / len(lines)
     pairs, found = conflicts_among(utterances, keys)
-    print(
-        f"WordNet: {count:.1f} keys in {each:.0f} microseconds a sentence, {pairs} pairs, {len(found)} conflicts"
-    )
+    print(f"WordNet: {count:.1f} keys in {each:.0f} microseconds a sentence")
+    print(f"WordNet: {pairs} candidate pairs, {len(found)} conflicts")
     show(found if verbose else [])
 
 

@@ -12,9 +12,7 @@ from graphnosis.text.sameness import prove
 
 def main(folder):
     with (folder / "paws" / "dev.tsv").open(encoding="utf-8") as file:
-        rows = [
-            row for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row["label"] == "0"
-        ]
+        rows = [row for row in csv.DictReader(file, delimiter="\t", quoting=csv.QUOTE_NONE) if row["label"] == "0"]
     pairs = [(Utterance(row["sentence1"]), Utterance(row["sentence2"])) for row in rows]
     merged = [(a.text, b.text) for a, b in pairs if prove(a, b) or prove(b, a)]
     wrong = [(a, b) for a, b in merged if a.split() != b.split()]

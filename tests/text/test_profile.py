@@ -1,15 +1,17 @@
+import re
+from unittest import mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from graphnosis.text import markup
 from graphnosis.text.normal import normal_form, plain_text, prose_text
-from graphnosis.text.profile import full_profile, profile, stable_key
+from graphnosis.text.profile import profile, stable_key
 from graphnosis.text.sentences import sentence_spans, split_sentences
 from graphnosis.text.words import words
 
-PLAIN_PIECES = (
-    "The the Dr. a I 2.5 x. ; , and import from class os const - + $ ' \" : ? ! ... 1. http://a.b A: Ana"
-)
+PLAIN_PIECES = "The the Dr. a I 2.5 x. ; , and import from class os const - + $ ' \" : ? ! ... 1. http://a.b A: Ana"
 MARKUP_PIECES = [
     *"*_`~<>&[]()|#\n\t .。\ufdd0\U000f0000\ud800é",
     "<b>",
@@ -26,9 +28,13 @@ marked_texts = st.lists(st.sampled_from(MARKUP_PIECES), max_size=20).map("".join
 @settings(derandomize=True, deadline=None, max_examples=600)
 @given(plain_texts | marked_texts | st.text())
 def test_short_cuts_change_nothing(text):
-    full = full_profile(text)
-    assert profile(text) == full
-    assert (plain_text(text), stable_key(normal_form(text))) == (full.plain, full.normal_key)
+    def read():
+        return profile(text), normal_form(text), plain_text(text), prose_text(text)
+
+    quick = read()
+    with mock.patch.object(markup, "_BARE", re.compile("(?!)")):
+        assert read() == quick
+    assert (quick[0].normal_key, quick[0].plain) == (stable_key(quick[1]), quick[2])
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)

@@ -30,7 +30,8 @@ _CONTRACTIONS = [
 ]
 _REWORDED = {
     "no longer": "not", "any more": "", "any longer": "", "at all": "", "no one": "no person",
-    "nobody": "no person", "none of": "no", "someone": "a person", "somebody": "a person", "nothing": "no something",
+    "nobody": "no person", "none of": "no",
+    "someone": "a person", "somebody": "a person", "nothing": "no something",
     "anything": "something", "favorite": "favourite", "color": "colour", "years old": "", "dont": "do not",
     "doesnt": "does not", "people": "person", "isnt": "is not",
 }  # fmt: skip
@@ -45,7 +46,7 @@ _PARTICLES = frozenset(
 _PORTIONS = frozenset(("piece", "slice", "bowl", "cup", "glass", "group", "pair", "bunch"))
 _RELATIVES = frozenset(("that", "which", "who", "whose"))
 _MODES = {"can": "can", "could": "can", "should": "must", "must": "must", "may": "may"}
-_BEFORE_VERB = frozenset(("i", "we", "you", "they", "he", "she", "it", "never", "always", "now", "still"))
+_BEFORE_VERB = frozenset(("i", "we", "you", "they", "he", "she", "it", "not", "never", "always", "now", "still"))
 _OPENS_SUBCLAUSE = frozenset(("that", "which", "who", "because", "but", "so", "where", "what", "how", "why"))
 
 
@@ -128,11 +129,9 @@ def read_clause(tokens: list[str]) -> Clause | None:
 
 def _is_noun_phrase(lowered: list[str], verb_at: int | None) -> bool:
     """True for "a gambler who loses" and "writer, born in 1917", which have no main verb."""
-    if verb_at and lowered[verb_at] == "born":
+    if "born" in lowered[1:] and _BE.isdisjoint(lowered):
         return True
-    if _RELATIVES.isdisjoint(lowered[1:]) or (
-        verb_at is not None and _RELATIVES.isdisjoint(lowered[1:verb_at])
-    ):
+    if _RELATIVES.isdisjoint(lowered[1:]) or (verb_at is not None and _RELATIVES.isdisjoint(lowered[1:verb_at])):
         return False
     return sum(word in word_set("auxiliaries") for word in lowered) < 2
 

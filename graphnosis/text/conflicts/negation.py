@@ -40,11 +40,7 @@ def denies(denial: Statement, affirmation: Statement) -> bool:
     if outlines(denial)[0] not in outlines(affirmation):
         return False
     denied, terms = _denied_terms(denying), affirming.terms
-    if (
-        (denying.existential or denying.indefinite)
-        and denial.stems[0] == _ANYONE
-        and _is_about_someone(affirming)
-    ):
+    if (denying.existential or denying.indefinite) and denial.stems[0] == _ANYONE and _is_about_someone(affirming):
         head = next(index for index, term in enumerate(terms) if not term.is_modifier)
         terms = [*terms[:head], terms[head]._replace(stem=_ANYONE), *terms[head + 1 :]]
     if _doings(denying):
@@ -87,9 +83,7 @@ def _denies_doing(denying: Clause, affirming: Clause, denied: list[Term], terms:
     said, unsaid = Counter(term.stem for term in terms), Counter(term.stem for term in denied)
     if unsaid - said or any(_narrows(term) for term in terms if term.stem not in unsaid):
         return False
-    if not all(
-        any(term.stem == other.stem and _may_agree(term, other) for other in terms) for term in denied
-    ):
+    if not all(any(term.stem == other.stem and _may_agree(term, other) for other in terms) for term in denied):
         return False
     subject = [term.stem for term in terms[: affirming.subject_length] if not term.value]
     if denying.existential or affirming.indefinite:

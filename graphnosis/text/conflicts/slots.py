@@ -93,7 +93,8 @@ def _named_value(clause: Clause, stems: list[str]) -> tuple[int, int] | None:
 def _phrase(terms: list[Term], start: int, names_only: bool) -> tuple[int, int] | None:
     end = next((index for index in range(start + 1, len(terms)) if terms[index].link), len(terms))
     phrase = terms[start:end]
-    if any(term.stem in word_set("timing") or term.word in word_set("stop") for term in phrase):
+    is_timed = len(phrase) > 1 and any(term.stem in word_set("timing") for term in phrase)
+    if is_timed or any(term.word in word_set("stop") for term in phrase):
         return None
     if all(term.value for term in phrase) or len(phrase) > 4:
         return None

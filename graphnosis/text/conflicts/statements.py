@@ -33,25 +33,18 @@ _UNRESOLVED = _PERSON | {
     "here",
 }
 _PRONOUNS = _SELF | _GROUP | _UNRESOLVED
-_DAY_WORDS = frozenset(
-    ("today", "tomorrow", "yesterday", "tonight", "ago", "next", "last", "lately", "recently")
-)
+_DAY_WORDS = frozenset(("today", "tomorrow", "yesterday", "tonight", "ago", "next", "last", "lately", "recently"))
 _THIS_PERIOD = frozenset(("week", "month", "year", "morning", "afternoon", "evening", "weekend", "quarter"))
 _LEAD_IN = re.compile(
     r"(?i)[-*•] (?:\[x\] )?|\d{1,3}[.)] |(?:note|update|reminder|fyi|correction|important): "
     r"|(?:no|yes|well|oh|actually|however|also|sadly|unfortunately|by the way), |(?:but|and|so) "
 )
-_NOT_A_STATEMENT = re.compile(
-    r"[?？]\W{0,3}\Z|~~|\[ \]|[:：]\Z|\A(?:>|\.\. )| = |\(\)|\bused to\b|\bas long as\b"
-)
+_NOT_ASSERTING = ("~~", "[ ]", " = ", "()", " used to ", " as long as ")
 _DENIAL = re.compile(r"(?i)\b(?:no|not|never|nobody)\b|n't")  # "no X or Y" denies both
+_JOINING_WORDS = frozenset(("and", "but", "so", "because"))
 _JOINT = re.compile(r"; |,? (?:and|but) |, (?:so|because) ")
-_FOREIGN_HINT = re.compile(
-    r"[^\0-\x7f]|\b(?:ist|nicht|sind|est|pas|sont|es|el|la|los|las|le|les|der|das|und)\b"
-)
-_FOREIGN_CONDITION = frozenset(
-    ("si", "wenn", "falls", "nur", "solo", "seulement", "如", "若", "吗", "仅", "但")
-)
+_FOREIGN_HINTS = frozenset(("ist", "nicht", "sind", "der", "das", "est", "pas", "le", "les", "es", "el", "la", "los"))
+_FOREIGN_CONDITION = frozenset(("si", "wenn", "falls", "nur", "solo", "seulement", "如", "若", "吗", "仅", "但"))
 _FOREIGN_NEGATORS = frozenset(("nicht", "nie", "no", "nunca", "ne", "n", "pas", "jamais", "不", "没"))
 
 
@@ -69,7 +62,7 @@ def statements_of(utterance: Utterance) -> list[Statement]:
     statements: list[Statement] = []
     previous = ""
     for sentence in split_sentences(prose_text(utterance.text)):
-        if len(sentence) <= _LONGEST_SENTENCE and not _NOT_A_STATEMENT.search(sentence):
+        if _may_assert(sentence):
             statements += _read_sentence(sentence, previous, utterance)
         if previous or len(sentence) < len(utterance.text):
             if not word_set("disowning").isdisjoint(words(sentence)):
@@ -78,8 +71,15 @@ def statements_of(utterance: Utterance) -> list[Statement]:
     return statements
 
 
+def _may_assert(sentence: str) -> bool:
+    if len(sentence) > _LONGEST_SENTENCE or sentence.startswith((">", ".. ")) or sentence[-1] in ":：":
+        return False
+    return not ("?" in sentence[-3:] or "？" in sentence[-3:] or any(map(sentence.__contains__, _NOT_ASSERTING)))
+
+
 def _read_sentence(sentence: str, previous: str, utterance: Utterance) -> Iterator[Statement]:
-    if _FOREIGN_HINT.search(sentence) and language(sentence) in ("cjk", "de", "es", "fr"):
+    may_be_foreign = not sentence.isascii() or not _FOREIGN_HINTS.isdisjoint(sentence.lower().split())
+    if may_be_foreign and language(sentence) in ("cjk", "de", "es", "fr"):
         yield from _read_foreign(sentence, previous, utterance)
         return
     body = sentence[lead.end() :] if (lead := _LEAD_IN.match(sentence)) else sentence
@@ -87,7 +87,7 @@ def _read_sentence(sentence: str, previous: str, utterance: Utterance) -> Iterat
     hedges = word_set("unasserted").intersection(map(str.lower, whole))
     if not whole or (hedges and not (hedges == {"or"} and _DENIAL.search(body))):
         return
-    pieces = _JOINT.split(body)
+    pieces = _JOINT.split(body) if "; " in body or not _JOINING_WORDS.isdisjoint(whole) else [body]
     # "In 2019 the rent was 900 and the deposit was 1800" stays whole, as its time covers both.
     is_compound = len(pieces) > 1 and whole[0].lower() not in word_set("prepositions")
     if not (is_compound and not body.startswith("There") and all(map(_is_clause, pieces))):
@@ -135,7 +135,7 @@ def _place(clause: Clause, sentence: str, previous: str, utterance: Utterance) -
     if not _PRONOUNS.isdisjoint(stems) and not _resolve_pronouns(clause, previous, utterance):
         return scope + _setting(utterance, previous)
     if subject and word_set("vague_subjects").issuperset(subject):
-        return ""
+        return "" if "default" in subject or clause.verb == ":" else scope + _setting(utterance, previous)
     if not clause.verb and _has_article(sentence) and not clause.existential:
         return ""
     is_attribute = subject and subject[0] in word_set("attributes") and not _has_article(sentence)
