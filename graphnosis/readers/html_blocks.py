@@ -8,6 +8,7 @@ from itertools import pairwise
 from graphnosis.readers import html_furniture as furniture
 from graphnosis.readers import inline
 from graphnosis.readers.blocks import Block, Kind, as_context, fenced, table_row
+from graphnosis.readers.html_furniture import Piece, Suspect
 from graphnosis.readers.problems import MARKUP_DEPTH, TOO_DEEP, UnreadableError
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
@@ -23,17 +24,9 @@ _LINE_BREAK = "\x00"  # the parser lets no NUL through, so it can stand for <br>
 _BLANK_LINE = re.compile(r"\x00(?: ?\x00)+")
 _ICON = re.compile(r"!\[\S*\]\((?!https?:)\S*\)")
 _WORD_CHARACTER = re.compile(r"[^\x00-/:-@\[-`{-\xbf\u2000-\u206f\u2190-\u21ff]")
+_LAYOUT_SIGNS = ("heading", "row", "columns", "break")  # no cell of data holds these
 _LONGEST_ROW = 3000
 _MOST_MARKS = 8
-
-
-@dataclass(slots=True)
-class _Piece:
-    block: Block
-    letters: int = 0
-    linked: int = 0  # letters inside links
-    is_signpost: bool = False  # nothing but links to the same site
-    is_dropped: bool = False
 
 
 @dataclass(slots=True)
@@ -73,8 +66,8 @@ class Page:
         self._unseen = self._preformatted = self._in_content = 0
         self._kinds: list[_Element] = []
         self._contexts: list[tuple[_Element, str]] = []
-        self._pieces: list[_Piece] = []
-        self._suspects: list[tuple[int, int, _Element]] = []
+        self._pieces: list[Piece] = []
+        self._suspects: list[Suspect] = []
         self._main_starts: list[int] = []
 
     def parse(self, chunks: Iterable[str]) -> Iterator[None]:
@@ -222,11 +215,11 @@ class Page:
         elif element.tag == "tr":
             self._join_cells(element)
         elif element.tag in ("table", "dl"):
-            self._pieces.append(_Piece(Block("break", "")))
+            self._pieces.append(Piece(Block("break", "")))
         elif element.tag == "li":
             self._prefix = ""
         if element.suspicion:
-            self._suspects.append((element.first_piece, len(self._pieces), element))
+            self._suspects.append(Suspect(element.first_piece, len(self._pieces), element.tag, element.suspicion))
 
     def _end_text(self) -> None:
         if not self._parts:
@@ -244,7 +237,7 @@ class Page:
         context = " > ".join(text for _, text in self._contexts[-3:])
         if self._preformatted:
             code = "\n".join(line.rstrip() for line in text.split("\n")).strip("\n")
-            self._pieces.append(_Piece(Block("whole", fenced(code), 0, context), counts[0]))
+            self._pieces.append(Piece(Block("whole", fenced(code), 0, context), counts[0]))
             return
         text = " ".join(text.split())
         if inside.tag == "title":
@@ -258,16 +251,16 @@ class Page:
                 suffix = (" " if paragraph[-1] in ":.?!" else ": ") if inside.kind == "lead" else ""
                 level = _HEADINGS.get(inside.tag, 0)
                 block = Block(inside.kind or "prose", self._prefix + paragraph + suffix, level, context)
-                self._pieces.append(_Piece(block, *counts))
+                self._pieces.append(Piece(block, *counts))
                 self._prefix = ""
 
     def _join_cells(self, row: _Element) -> None:
         """A row of data becomes one block. One that lays out the page keeps its own blocks."""
-        if not row.cells or (self._suspects and self._suspects[-1][1] > row.first_piece):
+        if not row.cells or (self._suspects and self._suspects[-1].end > row.first_piece):
             return
         first = row.cells[0][0]
         inside = self._pieces[first:]
-        if not inside or any(piece.block.kind in ("heading", "row", "columns") for piece in inside):
+        if not inside or any(piece.block.kind in _LAYOUT_SIGNS for piece in reversed(inside)):
             return
         are_headers = all(is_header for _, is_header in row.cells[1:]) and row.cells[-1][1]
         if len(inside) == 1 and are_headers:
@@ -281,49 +274,15 @@ class Page:
         block = Block("columns" if are_headers else "row", table_row(cells), 0, inside[0].block.context)
         letters, linked = sum(piece.letters for piece in inside), sum(piece.linked for piece in inside)
         is_signpost = all(piece.is_signpost for piece in inside)
-        self._pieces[first:] = [_Piece(block, letters, linked, is_signpost)]
+        self._pieces[first:] = [Piece(block, letters, linked, is_signpost)]
 
     def blocks(self) -> Iterator[Block]:
-        self._drop_furniture()
-        self._drop_signposts()
+        furniture.drop_suspects(self._pieces, self._suspects, self._main_starts)
+        furniture.drop_signposts(self._pieces)
         for piece in self._pieces:
             block = piece.block
             if not piece.is_dropped and (block.kind in ("whole", "break") or _WORD_CHARACTER.search(block.text)):
                 yield block
-
-    def _drop_furniture(self) -> None:
-        total = sum(piece.letters - piece.linked for piece in self._pieces)
-        for start, end, element in self._suspects:
-            inside = self._pieces[start:end]
-            letters, linked = sum(piece.letters for piece in inside), sum(piece.linked for piece in inside)
-            is_links = linked * 2 > letters
-            holds_main = element.tag != "aside" and any(start <= main < end for main in self._main_starts)
-            # An unclosed <nav> or a misleading class name must not take the page's text with it.
-            wraps_page = holds_main or (letters - linked > 0.8 * total and len(inside) > 3 and not is_links)
-            is_sure = element.suspicion == "sure" or (element.suspicion == "beside" and self._main_starts)
-            if wraps_page or not (is_links or is_sure):
-                continue
-            for piece in inside:
-                if element.tag == "header" and piece.block.level == 1 and not piece.linked:
-                    piece.block = piece.block._replace(kind="title")
-                else:
-                    piece.is_dropped = True
-
-    def _drop_signposts(self) -> None:
-        """Three or more blocks in a row that only link within the site are a menu, unless prose leads in."""
-        run: list[_Piece] = []
-        is_introduced = False
-        for piece in (*self._pieces, _Piece(Block("prose", ""))):
-            if piece.is_signpost and piece.block.kind != "heading":
-                run.append(piece)
-            elif piece.block.kind != "break":
-                for signpost in run if len(run) >= 3 and not is_introduced else ():
-                    signpost.is_dropped = True
-                text = piece.block.text
-                run, is_introduced = (
-                    [],
-                    text.endswith((":", ".")) and text.count(" ") > 2 and not piece.is_dropped,
-                )
 
 
 def page_of(markup: str) -> Page:

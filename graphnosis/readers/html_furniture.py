@@ -1,8 +1,13 @@
 """Which parts of a page are navigation and furniture rather than its text."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Mapping
-from typing import Literal
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal, NamedTuple
+
+from graphnosis.readers.blocks import Block
 
 # "sure" goes unless it turns out to wrap the page; "beside" goes if the page marks its main text
 # elsewhere; "if-links" goes if it is mostly links.
@@ -25,6 +30,24 @@ _SURE_NAME = re.compile(
     r"|(?:share|social)[-_](?:buttons|links|bar)"
 )
 _LINKS_NAME = re.compile(r"(?:^|[-_])(?:nav|menu|share|social|related|pagination|pager|sidebar|header|footer)")
+
+
+@dataclass(slots=True)
+class Piece:
+    block: Block
+    letters: int = 0
+    linked: int = 0  # letters inside links
+    is_signpost: bool = False  # nothing but links to the same site
+    is_dropped: bool = False
+
+
+class Suspect(NamedTuple):
+    """An element that may be furniture, and the pieces that it spans."""
+
+    start: int
+    end: int
+    tag: str
+    suspicion: Suspicion
 
 
 def is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:
@@ -60,3 +83,41 @@ def suspicion(tag: str, attributes: Mapping[str, str], in_content: bool) -> Susp
     if tag == "aside" or "sidebar" in names or attributes.get("role") == "complementary":
         return "if-links" if in_content else "beside"
     return "if-links" if any(_LINKS_NAME.search(name) for name in names) else ""
+
+
+def drop_suspects(pieces: list[Piece], suspects: list[Suspect], main_starts: list[int]) -> None:
+    letters_before = list(accumulate((piece.letters for piece in pieces), initial=0))
+    linked_before = list(accumulate((piece.linked for piece in pieces), initial=0))
+    total = letters_before[-1] - linked_before[-1]
+    dropped_from = len(pieces)
+    for start, end, tag, doubt in reversed(suspects):  # the outer before the inner
+        if start >= dropped_from:
+            continue
+        letters, linked = letters_before[end] - letters_before[start], linked_before[end] - linked_before[start]
+        is_links = linked * 2 > letters
+        holds_main = tag != "aside" and bisect_left(main_starts, start) < bisect_left(main_starts, end)
+        # An unclosed <nav> or a misleading class name must not take the page's text with it.
+        if holds_main or (letters - linked > 0.8 * total and end - start > 3 and not is_links):
+            continue
+        if is_links or doubt == "sure" or (doubt == "beside" and main_starts):
+            dropped_from = start
+            for piece in pieces[start:end]:
+                if tag == "header" and piece.block.level == 1 and not piece.linked:
+                    piece.block = piece.block._replace(kind="title")
+                else:
+                    piece.is_dropped = True
+
+
+def drop_signposts(pieces: list[Piece]) -> None:
+    """Three or more blocks in a row that only link within the site are a menu, unless prose leads in."""
+    run: list[Piece] = []
+    is_introduced = False
+    for piece in (*pieces, Piece(Block("prose", ""))):
+        if piece.is_signpost and piece.block.kind != "heading":
+            run.append(piece)
+        elif piece.block.kind != "break":
+            if len(run) >= 3 and not is_introduced:
+                for signpost in run:
+                    signpost.is_dropped = True
+            run, text = [], piece.block.text
+            is_introduced = text.endswith((":", ".")) and text.count(" ") > 2 and not piece.is_dropped

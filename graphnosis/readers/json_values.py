@@ -11,7 +11,10 @@ from graphnosis.readers.lines import GAVE_UP, GIVE_UP_CHARACTERS, read_lines
 from graphnosis.readers.problems import JSON_DEPTH, TOO_LARGE, UnreadableError
 from graphnosis.readers.source import Source
 
+SUFFIXES = (".json", ".jsonl", ".ndjson")
 _DECODER = json.JSONDecoder(strict=False)  # a raw tab or line end inside a string is only sloppy
+_LEAST_LOOKAHEAD = 4096  # so that no number or keyword is cut by the end of the buffer
+_MOST_LOOKAHEAD = 4_000_000
 _TOO_DEEP = f"the JSON is nested deeper than the limit of {JSON_DEPTH} levels"
 # Pasted JSON often comes in a code fence or under a comment.
 _SPACE = re.compile(r"(?:[\s\ufeff]++|```\w*+|(?://|#)[^\n]*+\n)*+")
@@ -29,8 +32,14 @@ class Entry(NamedTuple):
 Entries = Iterator[Entry | Advanced | Notice]
 
 
+def json_head(source: Source) -> str:
+    """The start of the file, past any fence or comment. Under another name, those may be Markdown."""
+    preamble = _SPACE.match(source.head) if source.suffix in SUFFIXES else None
+    return source.head[preamble.end() :] if preamble else source.head
+
+
 def looks_like_json(source: Source) -> bool:
-    return re.match(r'\{\s*["}]|\[\s*(?:\{\s*["}]|\]\s*$)', source.head) is not None
+    return re.match(r'\{\s*["}]|\[\s*(?:\{\s*["}]|\]\s*$)', json_head(source)) is not None
 
 
 def has_key(source: Source, key: str) -> bool:
@@ -39,7 +48,7 @@ def has_key(source: Source, key: str) -> bool:
 
 
 def is_json_lines(source: Source) -> bool:
-    first, _, rest = source.head.partition("\n")
+    first, _, rest = json_head(source).partition("\n")
     if first.startswith("["):
         return source.suffix in (".jsonl", ".ndjson") and rest.startswith("{")
     if first.strip() == "{":
@@ -104,7 +113,8 @@ class _Stream:
         self._text = ""
         self._at = 0
         self._count = 0
-        self._has_moved = False
+        self._has_moved = self._is_drained = False
+        self._lookahead = _LEAST_LOOKAHEAD
 
     def entries(self, wrappers: Collection[str]) -> Entries:
         while first := self._peek():
@@ -124,10 +134,13 @@ class _Stream:
         self._count += 1
         return f"record {self._count}"
 
-    def _refill(self) -> bool:
-        chunk = next(self._chunks, "")
-        self._text, self._at, self._has_moved = self._text[self._at :] + chunk, 0, True
-        return bool(chunk)
+    def _refill(self, wanted: int = 1) -> bool:
+        parts, added = [self._text[self._at :]], 0
+        while added < wanted and (chunk := next(self._chunks, "")):
+            parts.append(chunk)
+            added += len(chunk)
+        self._text, self._at, self._has_moved = "".join(parts), 0, True
+        return added > 0
 
     def _skip(self, pattern: re.Pattern[str]) -> None:
         if found := pattern.match(self._text, self._at):
@@ -179,8 +192,8 @@ class _Stream:
             yield Entry(self._next_place(), fields)
 
     def _value(self, place: str) -> Generator[Advanced, None, Entry | Notice]:
-        if len(self._text) - self._at < 4096:  # so that no number or keyword is cut by the chunk's end
-            self._refill()
+        if len(self._text) - self._at < self._lookahead and not self._is_drained:
+            self._is_drained = not self._refill(self._lookahead)
         try:
             value, self._at = _DECODER.raw_decode(self._text, self._at)
             return Entry(place, value)
@@ -192,6 +205,8 @@ class _Stream:
         text = yield from self._extent(place)
         if text is None:
             return self._source.failed(place, f"the record is {TOO_LARGE}")
+        # Records of this size are parsed much faster when the buffer holds them whole.
+        self._lookahead = min(max(2 * len(text), _LEAST_LOOKAHEAD), _MOST_LOOKAHEAD)
         return _parsed(self._source, place, text)
 
     def _extent(self, place: str) -> Generator[Advanced, None, str | None]:

@@ -45,28 +45,26 @@ def _without_suffix(name: str) -> str:
 def _linked(found: Iterable[Passage | Advanced | Notice], said_at: str) -> Iterator[Passage | ReadEvent]:
     """Gives passages their references. A bare embed is no memory, so its neighbour takes the reference."""
     held: Passage | None = None
-    embedded: tuple[str, ...] = ()
+    references: list[str] = []
     for passage in found:
         if not isinstance(passage, Passage):
             yield passage
             continue
-        references = _references(passage.text) if "]" in passage.text else ()
         if not (passage.text.startswith("![[") and _EMBEDS.fullmatch(passage.text)):
             if held:
-                yield held
-            if references or embedded or said_at:
-                passage = passage._replace(references=_joined(embedded, references), said_at=said_at)
-            held, embedded = passage, ()
-        elif held:
-            held = held._replace(references=_joined(held.references, references))
-        else:
-            embedded = _joined(embedded, references)
+                yield _completed(held, references, said_at)
+                references = []
+            held = passage
+        if "]" in passage.text:
+            references += _references(passage.text)
     if held:
-        yield held
+        yield _completed(held, references, said_at)
 
 
-def _joined(first: tuple[str, ...], second: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(first + second))
+def _completed(passage: Passage, references: list[str], said_at: str) -> Passage:
+    if not references and not said_at:
+        return passage
+    return passage._replace(references=tuple(dict.fromkeys(references)), said_at=said_at)
 
 
 def _references(text: str) -> tuple[str, ...]:

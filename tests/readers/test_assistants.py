@@ -138,3 +138,14 @@ def test_mem0(read_as):
         ("Likes tea", "ben", "assistant", "m3", ""),
     ]
     assert "memory" in found.why("failed")
+
+
+def test_a_guess_about_a_damaged_chat_is_not_silent(read_as):
+    assert "newest branch" in read_as("x.json", [CHAT | {"current_node": "gone"}]).why("warning")
+    chat = {"uuid": "u", "chat_messages": [message("1", None, "robot", "Beep.")]}
+    assert "unknown sender" in read_as("x.json", [chat]).why("warning")
+
+
+def test_an_export_pasted_with_its_fence_is_still_told_apart(read_as):
+    pasted = "```json\n" + json_lines({"results": [{"memory": "Likes tea"}]}) + "```\n"
+    assert read_as("x.json", pasted).texts == ["Likes tea"]

@@ -38,6 +38,8 @@ def _chat(fields: dict[str, Any]) -> Chat:
     turns = [turn for key in path if (turn := _turn(key, mapping(nodes[key].get("message")), started))]
     is_broken = bool(path) and parents[path[0]] != "" and len(path) < len(nodes)
     warning = "turns may be missing, since the chain of replies is broken" if is_broken else ""
+    if last and nodes and last not in nodes:
+        warning = "the newest branch was taken, since the last turn is missing"
     return Chat(label(fields.get("conversation_id") or fields.get("id")), label(fields.get("title")), turns, warning)
 
 

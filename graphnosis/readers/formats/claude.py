@@ -15,6 +15,8 @@ def _chat(fields: dict[str, Any]) -> Chat:
     turns = [turn for message in messages if (turn := _turn(message, started))]
     has_files = any(message.get("attachments") for message in messages)
     warning = "attached files were left out" if has_files else ""
+    if any(message.get("sender") not in ("human", "assistant") for message in messages):
+        warning = "turns of an unknown sender were left out"
     return Chat(label(fields.get("uuid")), label(fields.get("name")), turns, warning)
 
 

@@ -4,18 +4,25 @@ import re
 from collections.abc import Iterator
 
 from graphnosis.model.reading import ReadEvent
-from graphnosis.readers.json_values import Entries, Entry, is_json_lines, json_entries, looks_like_json
+from graphnosis.readers.json_values import (
+    SUFFIXES,
+    Entries,
+    Entry,
+    is_json_lines,
+    json_entries,
+    json_head,
+    looks_like_json,
+)
 from graphnosis.readers.problems import NothingToReadError
 from graphnosis.readers.records import FIELDS, as_row_text, field_name, read_records
 from graphnosis.readers.source import BY_SYNTAX, Format, Source
 
-_SUFFIXES = (".json", ".jsonl", ".ndjson")
 _WRAPPERS = ("records", "memories", "items", "data", "results", "notes", "entries", "rows")
 _TEXT_KEY = re.compile(r'(?i)"\s*text\s*"\s*:')
 
 
 def _claims(source: Source) -> bool:
-    if source.suffix in _SUFFIXES or source.media_type in ("application/json", "application/x-ndjson"):
+    if source.suffix in SUFFIXES or source.media_type in ("application/json", "application/x-ndjson"):
         return source.xml_root != "html"
     # Prose may open with a snippet of JSON, so under another name it must also close like JSON.
     is_whole = source.size <= len(source.start)
@@ -26,7 +33,7 @@ def _claims(source: Source) -> bool:
 
 def _records(source: Source) -> Entries:
     is_table = not _TEXT_KEY.search(source.head)
-    is_list = source.head.startswith("[") or is_json_lines(source)
+    is_list = json_head(source).startswith("[") or is_json_lines(source)
     is_list = is_list or any(re.search(rf'"{key}"\s*:\s*\[', source.head) for key in _WRAPPERS)
     for entry in json_entries(source, _WRAPPERS):
         if not isinstance(entry, Entry):
