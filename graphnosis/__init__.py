@@ -3,6 +3,8 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from graphnosis.model.answers import Answer
+from graphnosis.model.beliefs import Belief
 from graphnosis.model.errors import (
     DamagedCortexError,
     GraphnosisError,
@@ -20,6 +22,8 @@ if TYPE_CHECKING:
     from graphnosis.cortex.public import Cortex
 
 __all__ = [
+    "Answer",
+    "Belief",
     "Card",
     "Cortex",
     "DamagedCortexError",

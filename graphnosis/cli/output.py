@@ -11,6 +11,7 @@ from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, TypeVar
 
 from graphnosis.cortex.job import Job
+from graphnosis.model.beliefs import BeliefLink
 from graphnosis.model.records import Link, Memory, Progress
 
 T = TypeVar("T")
@@ -41,7 +42,7 @@ def emit(output: Output, as_json: bool) -> None:
 def json_fields(record: Any) -> dict[str, Any]:
     if not is_dataclass(record):
         raise TypeError(f"{type(record).__name__} has no JSON form")
-    renamed = {"start": "from", "end": "to"} if isinstance(record, Link) else {}
+    renamed = {"start": "from", "end": "to"} if isinstance(record, Link | BeliefLink) else {}
     return {renamed.get(field.name, field.name): getattr(record, field.name) for field in fields(record)}
 
 

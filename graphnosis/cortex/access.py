@@ -29,6 +29,10 @@ def find_engram(core: Core, conn: Connection, name: str) -> EngramRow:
     raise NotFoundError(f"There is no engram named {name!r}.")
 
 
+def engram_by_id(core: Core, conn: Connection, engram: int) -> EngramRow:
+    return next(row for row in known_engrams(core, conn) if row.id == engram)
+
+
 def visible(core: Core, conn: Connection, name: str | None = None) -> frozenset[int]:
     """The named engram, or without a name all that are not archived."""
     if name is not None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
 
 from graphnosis.cortex.access import engram_to_save_in, find_live_memory, known_engrams, visible
 from graphnosis.cortex.core import Core
@@ -11,7 +10,7 @@ from graphnosis.cortex.recall import recall
 from graphnosis.cortex.upkeep.running import Outcome, Run, counted
 from graphnosis.model.errors import NotFoundError
 from graphnosis.model.ids import not_found, public_id, row_of
-from graphnosis.model.times import day_of, iso_local
+from graphnosis.model.times import today
 from graphnosis.passes.goals import status_of
 from graphnosis.store import goals
 from graphnosis.store.database import Connection
@@ -127,15 +126,11 @@ def run_goal_check(run: Run) -> Outcome:
     """A notice names no goal, since notifications show outside the locked window."""
     with run.core.write() as write:
         rows = goals.in_engrams(write.conn, visible(run.core, write.conn))
-        statuses = {row.id: status_of(row.done, row.deadline, _today(run.core)) for row in rows}
+        statuses = {row.id: status_of(row.done, row.deadline, today(write.now)) for row in rows}
         changed = [(row.id, statuses[row.id]) for row in rows if statuses[row.id] != row.announced]
         goals.announce(write.conn, changed)
     notices = tuple(f"A goal is now {status}." for _, status in changed)
     return Outcome(len(changed), f"{counted(len(rows), 'goal')} checked, {len(changed):,} changed", notices)
-
-
-def _today(core: Core) -> date:
-    return date.fromisoformat(day_of(iso_local(core.clock())))
 
 
 def _checked(core: Core, title: str | None, plan: str | None, deadline: str | None) -> dict[str, str | None]:
@@ -145,7 +140,7 @@ def _checked(core: Core, title: str | None, plan: str | None, deadline: str | No
     if plan is not None:
         fields["plan"] = checked_text(plan, "plan", may_be_empty=True)
     if deadline is not None:
-        fields["deadline"] = str(read_deadline(deadline, _today(core))) if deadline.strip() else None
+        fields["deadline"] = str(read_deadline(deadline, today(core.clock()))) if deadline.strip() else None
     return fields
 
 
@@ -181,7 +176,7 @@ def _described(core: Core, conn: Connection, row: GoalRow) -> Goal:
         title=row.title,
         plan=row.plan,
         deadline=row.deadline,
-        status=status_of(row.done, row.deadline, _today(core)),
+        status=status_of(row.done, row.deadline, today(core.clock())),
         milestones=tuple(Milestone(number, title, bool(done)) for number, (_, title, done) in steps),
         memories=tuple(public_id("memory", memory) for memory in goals.attached(conn, row.id, names)),
     )

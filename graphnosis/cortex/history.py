@@ -35,6 +35,19 @@ KINDS = {
     "reinforce": "Reinforced {memories} and the links between them",
     "infer": "Inferred links between {memories}",
     "cleanup": "Tidied the links of {memories}",
+    "conflict": "Found a contradiction",
+    "settle": "Settled a contradiction: {why}",
+    "believe": "Added a belief",
+    "evidence": "Added evidence {why} a belief",
+    "belief-link": "Linked two beliefs",
+    "alternative": "Attached a rival explanation to a belief",
+    "mark-wrong": "Marked a belief wrong",
+    "retract": "Retracted a belief",
+    "supersede": "Superseded a belief",
+    "do-not-infer": "Said not to infer {why}",
+    "prediction-due": "Asked how a prediction turned out",
+    "outcome": "Recorded that a prediction {why}",
+    "derive": "Derived a layer of facts",
     "goal": "Changed a goal: {why}",
     "create-engram": "Created an engram",
     "rename-engram": "Renamed an engram",
@@ -49,6 +62,8 @@ PROOFS = {
     "identical": "the same text, apart from presentation",
     "contained": "the longer one holds every sentence of the shorter",
     "chosen": "your choice in Check-in",
+    "evidence": "the evidence accepts one side and rejects the other",
+    "series": "its memories turned out to be part of a series",
 }
 
 

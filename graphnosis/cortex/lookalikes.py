@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from graphnosis.cortex.access import known_engrams, visible
+from graphnosis.cortex.access import engram_by_id, visible
 from graphnosis.cortex.cards import find_card, member_of
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.memories import clip_of, save_clip
@@ -42,8 +42,7 @@ def merge_as(core: Core, card_id: str, text: str, member: str | None = None) -> 
     clip = clip_of(core, text, first.heading or "", said_at=first.said_at or "")
 
     def survivor(entry: Entry, card: CardRow, asked: tuple[int, ...]) -> int:
-        engram = next(row for row in known_engrams(core, entry.write.conn) if row.id == card.engram)
-        return save_clip(core, entry, engram, clip)
+        return save_clip(core, entry, engram_by_id(core, entry.write.conn, card.engram), clip)
 
     return _merge_into(core, card_id, member, survivor)
 

@@ -3,7 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from graphnosis.cortex.access import engram_to_save_in, find_live_memory, find_memory, known_engrams, visible
+from graphnosis.cortex.access import (
+    engram_by_id,
+    engram_to_save_in,
+    find_live_memory,
+    find_memory,
+    known_engrams,
+    visible,
+)
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.inputs import checked_limit, checked_name, checked_text
 from graphnosis.model import confidence
@@ -99,8 +106,7 @@ def correction_of(core: Core, memory_id: str, text: str) -> Clip:
 def supersede(core: Core, entry: Entry, memory_id: str, clip: Clip) -> int:
     conn = entry.write.conn
     old = find_live_memory(core, conn, memory_id)
-    engram = next(row for row in known_engrams(core, conn) if row.id == old.engram)
-    new = save_clip(core, entry, engram, clip)
+    new = save_clip(core, entry, engram_by_id(core, conn, old.engram), clip)
     copies = memories.whole_copies(conn, old.id)
     entry.mention(copies)
     entry.set("memories", copies, superseded="corrected", superseded_by=new)
@@ -154,6 +160,8 @@ def why_confident(core: Core, memory_id: str) -> list[str]:
     """How a memory's confidence came about, a sentence for each step."""
     with core.read() as conn:
         row = find_memory(core, conn, memory_id)
+        if row.state == "superseded":
+            return ["Halved, because it is superseded."]
         if row.state != "live":
             return [f"It is {row.state}, and keeps the confidence that it last had."]
         said, memory = vouching(conn, {row.id})[row.id], memories.load(conn, [row.id])[0]

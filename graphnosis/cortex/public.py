@@ -4,8 +4,10 @@ import time
 from typing import Self
 
 from graphnosis.cortex import (
+    asking,
     core,
     engrams,
+    facts,
     forgetting,
     goals,
     health,
@@ -18,8 +20,11 @@ from graphnosis.cortex import (
     scanning,
     sources,
 )
+from graphnosis.cortex.beliefs import keeping, reading
 from graphnosis.cortex.core import Core, PathLike
 from graphnosis.cortex.goals import Goal
+from graphnosis.model.answers import Answer, KnownFact
+from graphnosis.model.beliefs import Belief
 from graphnosis.model.health import Health
 from graphnosis.model.hits import Hit
 from graphnosis.model.records import Card, Engram, Link, Memory, Operation, Receipt, ScanReport, Source
@@ -77,6 +82,42 @@ class Cortex:
     def recall(self, query: str, engram: str | None = None, *, limit: int = 10, record: bool = True) -> list[Hit]:
         """Best first. With `record=False` the hits are not reinforced."""
         return recall.recall(self._core, query, engram, limit=limit, record=record)
+
+    def ask(self, question: str, engram: str | None = None) -> Answer:
+        return asking.ask(self._core, question, engram)
+
+    def facts(self, engram: str | None = None, *, subject: str | None = None) -> list[KnownFact]:
+        return facts.listing(self._core, engram, subject=subject)
+
+    def believe(self, text: str, kind: str = "claim", engram: str | None = None) -> Belief:
+        """Records no evidence."""
+        return keeping.add(self._core, text, kind, engram)
+
+    def add_evidence(
+        self,
+        belief_id: str,
+        direction: str,
+        *,
+        memory: str | None = None,
+        family: str | None = None,
+        derivation: str | None = None,
+        weight: float = 1.0,
+        credibility: float | None = None,
+    ) -> Belief:
+        """`direction` is "for" or "against". With `memory`, the ancestry is the memory's."""
+        return keeping.add_evidence(
+            self._core,
+            belief_id,
+            direction,
+            memory=memory,
+            family=family,
+            derivation=derivation,
+            weight=weight,
+            credibility=credibility,
+        )
+
+    def beliefs(self, engram: str | None = None) -> list[Belief]:
+        return reading.listing(self._core, engram)
 
     def correct(self, memory_id: str, text: str) -> Memory:
         """Returns the memory that supersedes it."""

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from graphnosis.cortex.access import visible
+from graphnosis.cortex.beliefs.stated import with_beliefs
 from graphnosis.cortex.core import Core
 from graphnosis.model.hits import Hit
 from graphnosis.model.ids import row_of
@@ -28,6 +29,7 @@ def recall(
         best = sorted((-score, row) for row, score in found if row < len(groups) and groups[row] >= 0)[:limit]
         loaded = memories.load(conn, [row for _, row in best])
     hits = [Hit(memory, -score, "has the words") for memory, (score, _) in zip(loaded, best, strict=False)]
+    hits = with_beliefs(core, hits)
     if record:
         record_recall(core, hits)
     return hits

@@ -1,7 +1,8 @@
 """Check-in: the cards that wait, and answering them."""
 
-from graphnosis.cortex import lookalikes
+from graphnosis.cortex import conflicts, lookalikes
 from graphnosis.cortex.access import known_engrams, visible
+from graphnosis.cortex.beliefs.corrections import record_outcome
 from graphnosis.cortex.cards import find_card
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.inputs import checked_limit
@@ -14,8 +15,12 @@ from graphnosis.store.database import Connection
 from graphnosis.text.differences import explain
 
 BATCH = 50
-ANSWER_WORDS = ("keep-both", "merge")
-_ANSWERS = {"duplicate": "keep-both, or merge with either a memory to keep or a text"}
+ANSWER_WORDS = ("keep-both", "merge", "right", "changed", "came-true", "did-not")
+_ANSWERS = {
+    "duplicate": "keep-both, or merge with either a memory to keep or a text",
+    "conflict": "keep-both if both hold, right with the memory to keep, or changed with the one that holds now",
+    "prediction": "came-true or did-not",
+}
 
 
 def answers_help() -> str:
@@ -51,18 +56,27 @@ def resolve(
     """Answers a card in one operation, and returns that operation's id.
 
     A look-alike takes "keep-both", or "merge" with the memory to `keep` or an edited `text`. On a card of
-    several, `member` answers only for that one against the first.
+    several, `member` answers only for that one against the first. A conflict takes "keep-both",
+    "right" or "changed". A prediction, whose `subject` is its belief, takes "came-true" or "did-not".
     """
     with core.read() as conn:
-        kind = find_card(core, conn, card_id).kind
-    match kind, answer, keep, text:
+        card = find_card(core, conn, card_id)
+    match card.kind, answer, keep, text:
         case "duplicate", "keep-both", None, None:
             return lookalikes.keep_both(core, card_id, member)
         case "duplicate", "merge", str(survivor), None:
             return lookalikes.merge(core, card_id, survivor, member)
         case "duplicate", "merge", None, str(edited):
             return lookalikes.merge_as(core, card_id, edited, member)
-    raise InvalidInputError(f"Card {card_id} is a {kind} card. Answer it with {_ANSWERS[kind]}.")
+        case "conflict", "keep-both", None, None:
+            return conflicts.both_hold(core, card_id)
+        case "conflict", "right" | "merge", str(winner), None:
+            return conflicts.is_right(core, card_id, winner)
+        case "conflict", "changed", _, None:
+            return conflicts.it_changed(core, card_id, keep)
+        case "prediction", "came-true" | "did-not", None, None:
+            return record_outcome(core, card.subject or "", answer == "came-true")
+    raise InvalidInputError(f"Card {card_id} is a {card.kind} card. Answer it with {_ANSWERS[card.kind]}.")
 
 
 def _described(core: Core, conn: Connection, rows: list[CardRow]) -> list[Card]:

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from graphnosis.cortex import core as cortex
 from graphnosis.cortex import goals, importing, links, memories, recall, scanning
+from graphnosis.cortex.beliefs import keeping
 from graphnosis.cortex.core import Core
 
 _TYPED = {
@@ -34,6 +35,17 @@ def sample_cortex() -> Iterator[Core]:
         yield core
 
 
+def _add_beliefs(core: Core) -> None:
+    daylight = keeping.add(core, "Morning daylight improves sleep.", "hypothesis", "Reading")
+    for memory in memories.listing(core, "Reading"):
+        if "aylight" in memory.text:
+            keeping.add_evidence(core, daylight.id, "for", memory=memory.id)
+    keeping.add_evidence(core, daylight.id, "for", note="I fell asleep faster in the weeks when I walked to work.")
+    keeping.add_evidence(core, daylight.id, "for", family="Dr. Adeyemi", note="Gave the same advice.")
+    keeping.add_alternative(core, daylight.id, "It is the walk that helps, and not the light.")
+    keeping.add(core, "The Halcyon beta will have 200 users.", "prediction", "Work", due="today")
+
+
 def fill(core: Core) -> None:
     for notes in sorted((files("graphnosis.resources") / "sample").iterdir(), key=lambda entry: entry.name):
         with as_file(notes) as folder:
@@ -55,6 +67,7 @@ def fill(core: Core) -> None:
     )
     goals.set_milestone_done(core, launch.id, 1)
     goals.add(core, "Plan the Lisbon trip", "Home", deadline="in 2 months", milestones=["Book the train"])
+    _add_beliefs(core)
     for query in _SEARCHES:
         recall.recall(core, query, limit=4)
     scanning.scan(core)

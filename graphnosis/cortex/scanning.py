@@ -91,6 +91,7 @@ class _Sweep:
                 self._shared,
             )
             idle = each.on_changes and (run.until <= run.since or not history.memories_changed(conn, run.since))
+        idle = idle and not (each.even_without_changes and each.even_without_changes(core))
         error = None
         try:
             outcome = Outcome(0, "nothing new") if idle else each.run(run)

@@ -18,5 +18,9 @@ def with_recall(confidence: float, passes: int) -> float:
     return round(max(confidence, min(raised, RECALL_CEILING)), 6)
 
 
+def superseded(confidence: float) -> float:
+    return round(confidence / 2, 6)
+
+
 def contradicted(confidence: float) -> float:
     return round(confidence * 0.75, 6)

@@ -71,6 +71,18 @@ class DropCard(NamedTuple):
         return ()
 
 
+class Contradiction(NamedTuple):
+    first: int
+    second: int
+    cause: str
+    reason: str
+    sentences: tuple[str, str]
+
+    @property
+    def reads(self) -> tuple[int, ...]:
+        return self.first, self.second
+
+
 class NewLink(NamedTuple):
     start: int
     end: int

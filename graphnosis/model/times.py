@@ -1,7 +1,7 @@
 """Moments are seconds since the epoch inside the cortex, and ISO 8601 outside it."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 
 Clock = Callable[[], float]
 
@@ -17,6 +17,10 @@ def iso_utc(moment: float) -> str:
 def iso_local(moment: float) -> str:
     """With this machine's offset, so that the first ten characters are the day the person lived."""
     return datetime.fromtimestamp(moment, UTC).astimezone().isoformat(timespec="seconds")
+
+
+def today(moment: float) -> date:
+    return datetime.fromtimestamp(moment, UTC).astimezone().date()
 
 
 def day_of(said_at: str) -> str:

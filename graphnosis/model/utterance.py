@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+# The heading of the memories that record the user's corrections of beliefs and facts.
+CORRECTIONS_HEADING = "Your corrections"
+
 
 class Utterance(NamedTuple):
     text: str

@@ -14,9 +14,7 @@ _DECADES = {word: 20 + 10 * index for index, word in enumerate(_TENS.split())}
 _SCALES = {"billion": 10**9, "million": 10**6, "thousand": 1000, "hundred": 100, "dozen": 12}
 _NUMBER_WORDS = {*_UNITS, *_DECADES, *_SCALES}
 _FACTORS = {"twice": Fraction(2), "thrice": Fraction(3), "half": Fraction(1, 2)}
-_DIGITS = re.compile(
-    r"(?:\d{1,30}|[1-9]\d{0,2}(?:,\d{3}){1,9})(?:\.\d{1,30})?|\d{1,9}/[1-9]\d{0,8}", re.ASCII
-)
+_DIGITS = re.compile(r"(?:\d{1,30}|[1-9]\d{0,2}(?:,\d{3}){1,9})(?:\.\d{1,30})?|\d{1,9}/[1-9]\d{0,8}", re.ASCII)
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds"}
 _MEASURES = {"kg": "kilogram", "kilo": "kilogram", "g": "gram", "km": "kilometre", "kilometer": "kilometre"}
 _MEASURES |= {"meter": "metre", "liter": "litre", "ml": "millilitre", "milliliter": "millilitre"}
@@ -40,9 +38,7 @@ def read_amount(owner: str, words: Words, negated: bool) -> Fact | None:
     if "than" in lower:
         return _difference(owner, amount, words[length:], lower[length:], negated)
     unit = read_unit(lower[length:])
-    if unit is None or (
-        amount > 1 and unit == " ".join(lower[length:]) and _should_be_plural(lower[length:])
-    ):
+    if unit is None or (amount > 1 and unit == " ".join(lower[length:]) and _should_be_plural(lower[length:])):
         return None
     return Fact(QUANTITY, (owner, unit, str(amount)), negated)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from fractions import Fraction
 
-from graphnosis.reasoning.facts import QUANTITY, Fact, ToldFacts
+from graphnosis.reasoning.facts import QUANTITY, Fact, Told, ToldFacts
 from graphnosis.reasoning.quantities import solve, unit_of
 from graphnosis.reasoning.questions import Question, read_question
 from graphnosis.reasoning.rules import Conclusion, chains, follow, is_blocked
@@ -47,8 +47,9 @@ class Verdict:
 class _Lookup:
     """Fetches each term's facts once, and only when the search comes to it."""
 
-    def __init__(self, told: ToldFacts) -> None:
-        self._told = told
+    def __init__(self, told: ToldFacts, kinds: Container[str] = ()) -> None:
+        """What was told only of "the" one is left out for the terms in `kinds`."""
+        self._told, self._kinds = told, kinds
         self._starting: dict[str, set[Fact]] = {}
         self._ending: dict[str, set[Fact]] = {}
         self._disputed: set[Fact] = set()
@@ -65,13 +66,11 @@ class _Lookup:
     def is_firm(self, fact: Fact) -> bool:
         return not self.is_told(fact.opposite()) and fact not in self._disputed
 
-    def _fetch(
-        self, term: str, fetched: dict[str, set[Fact]], query: Callable[[str], Iterable[tuple[Fact, bool]]]
-    ) -> set[Fact]:
+    def _fetch(self, term: str, fetched: dict[str, set[Fact]], query: Callable[[str], Iterable[Told]]) -> set[Fact]:
         if term not in fetched:
-            entries = list(query(term))
-            fetched[term] = {fact for fact, _ in entries}
-            self._disputed.update(fact for fact, disputed in entries if disputed)
+            entries = [told for told in query(term) if not (told.particular and told.fact.start in self._kinds)]
+            fetched[term] = {told.fact for told in entries}
+            self._disputed.update(told.fact for told in entries if told.disputed)
         return fetched[term]
 
 
@@ -80,7 +79,7 @@ def ask(question: str | Question, told: ToldFacts, blocked: Container[str] = fro
     read = read_question(question) if isinstance(question, str) else question
     if read is None:
         return Verdict(UNDETERMINED, Reason.UNREADABLE)
-    lookup = _Lookup(told)
+    lookup = _Lookup(told, read.subjects if read.of_a_kind else ())
     if not any(lookup.starting_at(subject) or lookup.about(subject) for subject in read.subjects):
         return Verdict(UNDETERMINED, Reason.UNGROUNDED)
     if read.unit is not None:
@@ -134,9 +133,7 @@ def _decide(goal: Fact, lookup: _Lookup, blocked: Container[str]) -> Verdict:
     return Verdict(YES, grounds=firm) if firm else _contested(_with_denials(proof, lookup))
 
 
-def _prove(
-    goal: Fact, told_from: Callable[[str], Iterable[Fact]], blocked: Container[str]
-) -> tuple[Fact, ...]:
+def _prove(goal: Fact, told_from: Callable[[str], Iterable[Fact]], blocked: Container[str]) -> tuple[Fact, ...]:
     """The shortest verified chain, and among those the first by its terms; empty if there is none."""
     if goal in told_from(goal.start):
         return (goal,)
@@ -166,9 +163,7 @@ def _amount(owner: str, unit: str, lookup: _Lookup, blocked: Container[str]) -> 
         return [
             fact
             for fact in lookup.about(name)
-            if fact.negated
-            or (fact.predicate == QUANTITY and fact.start == owner)
-            or not is_blocked(fact, blocked)
+            if fact.negated or (fact.predicate == QUANTITY and fact.start == owner) or not is_blocked(fact, blocked)
         ]
 
     solution = solve(owner, unit, usable)

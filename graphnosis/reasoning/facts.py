@@ -48,10 +48,12 @@ class Fact(NamedTuple):
 
 
 class Told(NamedTuple):
-    """A told fact. It is disputed when every live memory that tells it is."""
+    """A told fact. It is disputed when every live memory that tells it is, and particular when each
+    tells it of "the" one: "The dog is brown" says nothing of dogs."""
 
     fact: Fact
     disputed: bool = False
+    particular: bool = False
 
 
 class ToldFacts(Protocol):

@@ -4,9 +4,7 @@ import re
 
 from graphnosis.reasoning.refusals import Refused, reason_in
 
-_UNTRUE = (
-    r"(?:wrong|false|untrue|incorrect|mistaken|inaccurate|nonsense|rubbish|bogus|outdated|obsolete|fake)"
-)
+_UNTRUE = r"(?:wrong|false|untrue|incorrect|mistaken|inaccurate|nonsense|rubbish|bogus|outdated|obsolete|fake)"
 # These unsettle a whole memory, since nothing says how far they reach.
 _RETRACTION = re.compile(
     rf"\b(?:(?:is|are|was|were|be|been|proved|proven|s|re|m|all|but|got \w+)(?: \w+ly| all| just"

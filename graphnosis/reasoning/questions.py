@@ -26,6 +26,7 @@ class Question(NamedTuple):
     goals: tuple[Fact, ...] = ()
     unit: str | None = None
     any_measure: bool = False
+    of_a_kind: bool = False  # "Are dogs brown?", "Is a dog brown?"
 
 
 def read_question(text: str) -> Question | None:
@@ -50,7 +51,8 @@ def read_question(text: str) -> Question | None:
     if not goals and lower[0] == "is":
         goals = tuple(dict.fromkeys(goal for order in orders for goal in _goals(_named(order))))
     subjects = tuple(dict.fromkeys(_subject(goal, lower) for goal in goals))
-    return Question(subjects, goals) if goals else None
+    of_a_kind = lower[1] in ("a", "an", *UNIVERSALS) or (lower[0] in ("are", "do") and lower[1] != "the")
+    return Question(subjects, goals, of_a_kind=of_a_kind) if goals else None
 
 
 def _splits(lower: list[str]) -> list[int]:

@@ -41,6 +41,7 @@ class Statement(NamedTuple):
     start: int
     end: int
     content_hash: str
+    particular: bool = False
 
 
 class Refusal(NamedTuple):
@@ -67,13 +68,18 @@ def read_facts(text: str, heading: str = "") -> FactsRead:
         if reason := _dismiss(sentence):
             read.refusals.append(Refusal(reason, start, end))
         elif isinstance(outcome := _read_sentence(sentence), Fact):
-            read.statements.append(Statement(outcome, start, end, content_hash(sentence)))
+            read.statements.append(_statement(outcome, start, sentence))
         elif clauses := _read_clauses(text, start, end):
             read.statements.extend(clauses)
         else:
             read.refusals.append(Refusal(outcome, start, end))
     # Context costs more than grammar, and most memories have no fact to need it.
     return _in_context(text, heading, read) if read.statements else read
+
+
+def _statement(fact: Fact, start: int, said: str) -> Statement:
+    particular = _without_markup(said)[:4].lower() == "the "
+    return Statement(fact, start, start + len(said), content_hash(said), particular)
 
 
 def _sentences(text: str) -> Iterator[Span]:
@@ -139,7 +145,7 @@ def _read_clauses(text: str, start: int, end: int) -> list[Statement]:
         fact = _dismiss(clause) or _read_sentence(clause)
         if not isinstance(fact, Fact):
             return []
-        statements.append(Statement(fact, start, start + len(clause), content_hash(clause)))
+        statements.append(_statement(fact, start, clause))
         start = joint.end() if joint else end
     return statements
 

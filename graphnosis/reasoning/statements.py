@@ -112,11 +112,7 @@ def _read(words: Words, lower: list[str], asking: bool) -> Fact | None:
             return subject and _after_is(subject, rest[negated:], negated, asking)
     for at, word in enumerate(lower):
         verb = _THIRD_PERSON.get(word, word)
-        if (
-            at
-            and verb in BASE_VERBS
-            and (verb == "have" or _phrase([verb, *lower[at + 1 : at + 2]], _AFTER_SUBJECT))
-        ):
+        if at and verb in BASE_VERBS and (verb == "have" or _phrase([verb, *lower[at + 1 : at + 2]], _AFTER_SUBJECT)):
             negated = lower[at - 1] == "not"
             end = at - negated
             if lower[end - 1] in ("do", "does") and word == verb:
@@ -198,9 +194,7 @@ def _class_of(subject: Subject, rest: Words) -> tuple[str, str] | None:
     if name is None:
         return None
     head = name.split()[head_index(words)]
-    if head in ("lot", "bit", "little", "couple", "kind", "sort") or (
-        len(words) > 1 and is_only_adjective(head)
-    ):
+    if head in ("lot", "bit", "little", "couple", "kind", "sort") or (len(words) > 1 and is_only_adjective(head)):
         return None
     if name in word_set("facts_kinds") and subject.term not in word_set("facts_kinds"):
         if subject.determiner not in ("no", *UNIVERSALS):

@@ -58,13 +58,9 @@ def cancels(words: Words) -> bool:
     """Whether a modifier undoes the noun after it."""
     lower = [word.lower() for word in words]
     modifiers = word_set("facts_cancelling")
-    if any(
-        word == "in" and not _UNREAL_PLACES.isdisjoint(lower[at : at + 3]) for at, word in enumerate(lower)
-    ):
+    if any(word == "in" and not _UNREAL_PLACES.isdisjoint(lower[at : at + 3]) for at, word in enumerate(lower)):
         return True
-    return any(
-        word.startswith(_CANCELLING_PREFIXES) or word.endswith(("-to-be", "-elect")) for word in lower
-    ) or any(
+    return any(word.startswith(_CANCELLING_PREFIXES) or word.endswith(("-to-be", "-elect")) for word in lower) or any(
         word in modifiers and following not in ("is", "are", "isn't", "aren't") and following not in LINKS
         for word, following in pairwise(lower)
     )
@@ -136,9 +132,7 @@ def _is_noun_phrase(words: Words, lower: list[str]) -> bool:
         if not _WORD.fullmatch(word) or (word.endswith(".") and not _is_abbreviation(word[:-1])):
             return False
         follows_link = index > 0 and lower[index - 1] in LINKS
-        is_epithet = (
-            written == "the" and (index, last) == (1, 2) and words[0].istitle() and words[2].istitle()
-        )
+        is_epithet = written == "the" and (index, last) == (1, 2) and words[0].istitle() and words[2].istitle()
         if word in LINKS or (word in ARTICLES and follows_link) or is_epithet:
             if index in (0, last):
                 return False

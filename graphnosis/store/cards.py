@@ -112,6 +112,15 @@ def asked_about(conn: Connection, roots: Iterable[int]) -> dict[int, set[int]]:
     return dict(cards)
 
 
+def conflict_pairs(conn: Connection) -> list[tuple[int, int]]:
+    """The live memories of every conflict that was ever raised."""
+    return conn.execute(
+        """SELECT s.root, e.root FROM conflicts JOIN links l ON l.id = link_id
+           JOIN memories s ON s.id = l.start_id JOIN memories e ON e.id = l.end_id
+           WHERE s.root AND e.root"""
+    ).fetchall()
+
+
 def open_lookalikes(conn: Connection, cards: Iterable[int]) -> dict[int, list[int]]:
     """The live members of those of `cards` that still ask about look-alikes."""
     members = defaultdict(list)

@@ -3,15 +3,21 @@
 import hmac
 from collections.abc import Callable, Iterable
 
-from graphnosis.store import derived, goals
+from graphnosis.store import derived, goals, quotations
+from graphnosis.store.beliefs import scrubbing as beliefs
 from graphnosis.store.database import EACH, Connection, column, id_list, scalar
+from graphnosis.store.facts import scrubbing as facts
 from graphnosis.store.journal import Write
 
 # Each takes the memories being erased, after what rested on them has been withdrawn and while their text
 # can still be read.
-_SCRUBBERS: tuple[Callable[[Write, set[int]], None], ...] = ()
+_SCRUBBERS: tuple[Callable[[Write, set[int]], None], ...] = (beliefs.scrub, facts.scrub)
 # Each takes an engram being deleted, whose memories are erased already.
-_ENGRAM_SCRUBBERS: tuple[Callable[[Write, int], None], ...] = (goals.scrub_engram,)
+_ENGRAM_SCRUBBERS: tuple[Callable[[Write, int], None], ...] = (
+    goals.scrub_engram,
+    beliefs.scrub_engram,
+    facts.scrub_engram,
+)
 
 
 def erased_test(conn: Connection) -> Callable[[int], bool]:
@@ -24,7 +30,8 @@ def erased_test(conn: Connection) -> Callable[[int], bool]:
 
 
 def everything_that_says(conn: Connection, memories: Iterable[int]) -> set[int]:
-    """The memories, their identical copies in any engram and state, and their earlier versions."""
+    """The memories, their identical copies in any engram and state, their earlier versions, and the
+    corrections that quote them."""
     found, frontier = set[int](), set(memories)
     while frontier:
         found |= frontier
@@ -40,6 +47,7 @@ def everything_that_says(conn: Connection, memories: Iterable[int]) -> set[int]:
                 wanted,
             )
         )
+        frontier.update(quotations.quoting(conn, found, beliefs.holding(conn, found)))
         frontier -= found
     return found
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from graphnosis.kernels.embedding import DIMENSIONS, embed
 from graphnosis.model.utterance import Utterance
+from graphnosis.reasoning import Statement, read_facts
 from graphnosis.text.conflicts import conflict_keys
 from graphnosis.text.profile import profile
 from graphnosis.text.searchable import searchable
@@ -20,6 +21,7 @@ class Features(NamedTuple):
     keys: tuple[int, int, int, bytes, bytes, bytes, bytes, bytes]  # a row of the features table
     vector: bytes
     search: tuple[str, str]  # a row of the search table
+    statements: list[Statement]
 
     @property
     def normal(self) -> int:
@@ -44,7 +46,8 @@ def analyse(utterances: Sequence[Utterance]) -> list[Features]:
         )
         vector = vectors[place * VECTOR_BYTES : (place + 1) * VECTOR_BYTES]
         context = f"{utterance.heading} {utterance.speaker}".strip()
-        features.append(Features(keys, vector, (searchable(found.plain), context and searchable(context))))
+        search = (searchable(found.plain), context and searchable(context))
+        features.append(Features(keys, vector, search, read_facts(utterance.text, utterance.heading).statements))
     return features
 
 

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from graphnosis.model.confidence import superseded
 from graphnosis.model.ids import public_id
 from graphnosis.model.reading import Passage
 from graphnosis.model.records import Memory, SourceRef
 from graphnosis.model.times import day_of, iso_utc
 from graphnosis.model.utterance import Utterance
 from graphnosis.store.database import EACH, Connection, column, id_list, scalar
+from graphnosis.store.facts import told
 from graphnosis.store.features import Features
 from graphnosis.store.journal import Entry
 
@@ -65,7 +67,11 @@ def insert(entry: Entry, new: Sequence[NewMemory]) -> range:
         derive=False,
     )
     entry.mention(ids)
-    insert_features(write.conn, [(row, memory.features) for row, memory in zip(ids, new, strict=True)])
+    saved = list(zip(ids, new, strict=True))
+    insert_features(write.conn, [(row, memory.features) for row, memory in saved])
+    told.insert(
+        write.conn, [(row, memory.engram, fact) for row, memory in saved for fact in memory.features.statements]
+    )
     return ids
 
 
@@ -117,7 +123,7 @@ def load(conn: Connection, ids: Sequence[int]) -> list[Memory]:
             state=state,
             merged_into=public_id("memory", root) if state == "merged" else None,
             superseded_by=public_id("memory", successor) if successor else None,
-            confidence=confidence,
+            confidence=superseded(confidence) if state == "superseded" else confidence,
             disputed=bool(disputed) and state == "live",
             heading=heading or None,
             speaker=speaker or None,

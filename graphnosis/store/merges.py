@@ -33,11 +33,16 @@ def insert(entry: Entry, merges: Sequence[Merge]) -> None:
 
 def kept_apart(conn: Connection) -> list[tuple[int, int]]:
     """Pairs of live memories whose merge was undone, or whose card was answered "keep both"."""
-    return conn.execute(
+    unmerged = conn.execute(
         """SELECT r.root, s.root FROM merges g JOIN memories r ON r.id = g.redundant_id
-           JOIN memories s ON s.id = g.survivor_id WHERE g.undone AND g.proof != 'chosen' AND r.root != s.root
-           UNION
-           SELECT a.root, b.root FROM cards c CROSS JOIN card_members one ON one.card_id = c.id
+           JOIN memories s ON s.id = g.survivor_id WHERE g.undone AND g.proof != 'chosen' AND r.root != s.root"""
+    )
+    return [*unmerged, *kept_both(conn)]
+
+
+def kept_both(conn: Connection) -> list[tuple[int, int]]:
+    return conn.execute(
+        """SELECT a.root, b.root FROM cards c CROSS JOIN card_members one ON one.card_id = c.id
            JOIN card_members other ON other.id = (SELECT min(id) FROM card_members WHERE card_id = c.id)
            JOIN memories a ON a.id = one.memory_id JOIN memories b ON b.id = other.memory_id
            WHERE c.answer = 'keep-both' AND a.root != b.root"""

@@ -49,11 +49,23 @@ def reinforce(
     counts: dict[tuple[int, int], int],
 ) -> None:
     """In one transaction with marking the recalls, so that none counts twice."""
-    conn = write.conn
-    conn.execute(f"UPDATE recalls SET reinforced = 1 WHERE id IN {EACH}", (id_list(recalls),))
+    conn, handled = write.conn, id_list(recalls)
+    conn.execute(f"UPDATE recalls SET reinforced = 1 WHERE id IN {EACH}", (handled,))
     conn.executemany("INSERT OR REPLACE INTO co_recalls VALUES (?, ?, ?)", [(*pair, n) for pair, n in counts.items()])
     if memories or strengthened or earned:
         entry = write.begin("reinforce", memories)
         entry.count_up("memories", memories, "recalled")
         entry.count_up("links", strengthened, "strengthened")
         links.insert(entry, earned)
+        entry.count_up("evidence", _evidence_recalled(conn, handled), "strengthened")
+
+
+def _evidence_recalled(conn: Connection, recalls: str) -> list[int]:
+    """The rows that cite a memory which came back together with their belief."""
+    return column(
+        conn,
+        f"""SELECT DISTINCT e.id FROM recalls r, json_each(r.beliefs) belief
+            CROSS JOIN evidence e ON e.belief_id = belief.value CROSS JOIN memories m ON m.id = e.memory_id
+            WHERE r.id IN {EACH} AND NOT e.undone AND m.root IN (SELECT value FROM json_each(r.memories))""",
+        recalls,
+    )

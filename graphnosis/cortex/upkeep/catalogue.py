@@ -1,8 +1,11 @@
 """Every pass, in the order in which a sweep runs them."""
 
 from graphnosis.cortex.goals import run_goal_check
+from graphnosis.cortex.upkeep.closure import has_something_to_derive, run_closure
+from graphnosis.cortex.upkeep.contradictions import has_decided_conflicts, run_contradictions
 from graphnosis.cortex.upkeep.deep import run_consolidation
 from graphnosis.cortex.upkeep.duplicates import run_duplicates
+from graphnosis.cortex.upkeep.grounding import run_grounding
 from graphnosis.cortex.upkeep.linking import run_cross_engram, run_reinforcement, run_weaving
 from graphnosis.cortex.upkeep.running import Pass
 from graphnosis.model.errors import InvalidInputError
@@ -10,10 +13,21 @@ from graphnosis.model.times import HOUR, MINUTE
 
 PASSES = (
     Pass("duplicates", "Duplicates", 20 * MINUTE, run_duplicates, on_changes=True, after_import=True),
+    Pass(
+        "contradictions",
+        "Contradictions",
+        20 * MINUTE,
+        run_contradictions,
+        on_changes=True,
+        even_without_changes=has_decided_conflicts,
+        after_import=True,
+    ),
     Pass("weaving", "Weaving", 20 * MINUTE, run_weaving, on_changes=True, after_import=True),
     Pass("reinforcement", "Reinforcement", 30 * MINUTE, run_reinforcement),
+    Pass("grounding", "Grounding beat", 30 * MINUTE, run_grounding, follows="reinforcement"),
     Pass("goals", "Goal check", 4 * HOUR, run_goal_check),
     Pass("cross-engram", "Cross-engram links", 6 * HOUR, run_cross_engram, on_changes=True),
+    Pass("closure", "Closure", MINUTE, run_closure, has_work=has_something_to_derive),
     Pass("consolidation", "Deep pass", 24 * HOUR, run_consolidation),
 )
 

@@ -2,6 +2,7 @@
 
 from graphnosis.cortex.access import known_engrams
 from graphnosis.cortex.graph import visible_graph
+from graphnosis.cortex.upkeep.closure import close
 from graphnosis.cortex.upkeep.linking import link_writer, retire_links
 from graphnosis.cortex.upkeep.running import Outcome, Run, counted
 from graphnosis.passes import chains, cleanup, communities
@@ -11,16 +12,19 @@ _BATCH = 20_000
 
 
 def run_consolidation(run: Run) -> Outcome:
+    facts = close(run)
     with run.core.read() as conn:
         seen = settings.get(conn, "communities-revision", -1)
-        if not (history.memories_changed(conn, seen) or history.links_changed(conn, seen)):
-            return Outcome(0, "nothing new")
-    inferred, budget_reached = _infer_links(run)
+        changed = history.memories_changed(conn, seen) or history.links_changed(conn, seen)
+    if not (changed or facts.derived or facts.budget_reached):
+        return Outcome(0, "nothing new")
+    inferred, spent = _infer_links(run)
     retired = _clean_up(run)
-    regrouped = _find_communities(run)
-    groups = counted(regrouped, "community", "communities")
-    summary = f"{counted(inferred, 'link')} inferred, {retired:,} tidied, {groups} found"
-    return Outcome(inferred + retired, summary + ("; the budget for inferred links is spent" if budget_reached else ""))
+    groups = counted(_find_communities(run), "community", "communities")
+    summary = (
+        f"{counted(facts.derived, 'fact')} and {counted(inferred, 'link')} inferred, {retired:,} tidied, {groups} found"
+    )
+    return Outcome(facts.derived + inferred + retired, summary + "; budget reached" * (spent or facts.budget_reached))
 
 
 def _infer_links(run: Run) -> tuple[int, bool]:

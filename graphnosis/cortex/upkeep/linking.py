@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.graph import visible_graph
 from graphnosis.cortex.job import Job
 from graphnosis.cortex.upkeep.running import Outcome, Run, counted
 from graphnosis.model.plan import NewLink, Plan, RetireLink
 from graphnosis.model.tables import Graph
-from graphnosis.passes import cleanup, cross_engram, reinforcement, weaving
+from graphnosis.passes import cleanup, cross_engram, fact_links, reinforcement, weaving
 from graphnosis.store import links, recalls, upkeep
+from graphnosis.store.facts import told
 from graphnosis.store.journal import Entry, Write
 
 
@@ -28,6 +31,10 @@ def run_weaving(run: Run) -> Outcome:
     made = run.apply(woven.plan, link_writer("weave"))
     with run.core.write() as write:
         upkeep.add_unlinked_neighbours(write.conn, woven.left_unlinked)
+    with run.core.read() as conn:
+        meetings = told.meetings(conn, np.flatnonzero(run.fresh(graph)))
+    if meetings:
+        made += run.apply(run.core.compute(fact_links.plan, visible_graph(run.core)[0], meetings), link_writer("weave"))
     return Outcome(len(made), f"{counted(len(made), 'link')} woven")
 
 

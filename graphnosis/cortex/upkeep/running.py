@@ -69,6 +69,7 @@ class Pass:
     every: float  # seconds, unless the user has set another interval
     run: Callable[[Run], Outcome]
     on_changes: bool = False  # it has nothing to do unless a live memory has changed
+    even_without_changes: Callable[[Core], bool] | None = None
     after_import: bool = False
     follows: str | None = None  # it is due whenever that pass is
     needs_model: bool = False

@@ -3,10 +3,10 @@
 Each step adds to `write.touched` what it changed, for the steps after it.
 """
 
-from graphnosis.store.derived import cards, confidence, links, states
+from graphnosis.store.derived import beliefs, cards, confidence, facts, links, states
 from graphnosis.store.journal import Write
 
-_STEPS = (states.derive, cards.derive, confidence.derive, links.derive)
+_STEPS = (states.derive, cards.derive, confidence.derive, links.derive, facts.derive, beliefs.derive)
 
 
 def derive(write: Write) -> None:

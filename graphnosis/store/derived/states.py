@@ -10,10 +10,17 @@ from graphnosis.store.journal import Write
 MOVED = "moved memories"
 
 
+class _Derived(NamedTuple):
+    state: str
+    root: int | None
+    whole: bool = True
+    proven: bool = True
+
+
 class _Row(NamedTuple):
     engram: int
     absent: str  # the state of a memory that is gone, else empty
-    derived: tuple[str, int | None, bool]
+    derived: _Derived
 
 
 def derive(write: Write) -> None:
@@ -39,7 +46,7 @@ def derive(write: Write) -> None:
         for memory, row in rows.items()
         if (derived := _resolve(memory, rows, pointers)) != row.derived
     ]
-    conn.executemany("UPDATE memories SET state = ?, root = ?, whole = ? WHERE id = ?", changed)
+    conn.executemany("UPDATE memories SET state = ?, root = ?, whole = ?, proven = ? WHERE id = ?", changed)
     touched[MOVED].update(memory for *_, memory in changed)
     if touched[MOVED] or touched["merges"]:
         touched["memories"] = family
@@ -77,20 +84,18 @@ def _load(conn: Connection, memories: set[int]) -> dict[int, _Row]:
         f"""SELECT id, engram_id,
                    CASE WHEN erased THEN 'erased' WHEN undone OR forgotten != '' THEN 'forgotten'
                         WHEN superseded != '' THEN 'superseded' ELSE '' END,
-                   state, root, whole
+                   state, root, whole, proven
             FROM memories WHERE id IN {EACH}""",
         (id_list(memories),),
     )
-    return {row[0]: _Row(row[1], row[2], (row[3], row[4], bool(row[5]))) for row in rows}
+    return {row[0]: _Row(row[1], row[2], _Derived(*row[3:])) for row in rows}
 
 
-def _resolve(
-    memory: int, rows: dict[int, _Row], pointers: dict[int, list[tuple[int, str]]]
-) -> tuple[str, int | None, bool]:
+def _resolve(memory: int, rows: dict[int, _Row], pointers: dict[int, list[tuple[int, str]]]) -> _Derived:
     if rows[memory].absent:
-        return rows[memory].absent, None, True
+        return _Derived(rows[memory].absent, None)
     engram = rows[memory].engram
-    path, whole = [memory], [True]
+    path, proofs = [memory], []
     while holding := [
         (survivor, proof)
         for survivor, proof in pointers.get(path[-1], ())
@@ -102,8 +107,9 @@ def _resolve(
             path = path[: path.index(min(path[path.index(survivor) :])) + 1]
             break
         path.append(survivor)
-        whole.append(whole[-1] and proof == "identical")
-    return "live" if len(path) == 1 else "merged", path[-1], whole[len(path) - 1]
+        proofs.append(proof)
+    used = set(proofs[: len(path) - 1])
+    return _Derived("merged" if used else "live", path[-1], used <= {"identical"}, "chosen" not in used)
 
 
 def with_members(conn: Connection, roots: set[int]) -> set[int]:

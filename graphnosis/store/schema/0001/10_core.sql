@@ -68,6 +68,7 @@ CREATE TABLE memories (
     state         TEXT NOT NULL DEFAULT 'live',
     root          INTEGER,                     -- the live memory that stands for it; null when it is gone
     whole         INTEGER NOT NULL DEFAULT 1,  -- it says all that its root says
+    proven        INTEGER NOT NULL DEFAULT 1,  -- its root says all that it says
     grounded      REAL NOT NULL,               -- confidence without what recall added
     confidence    REAL NOT NULL,
     disputed      INTEGER NOT NULL DEFAULT 0,

@@ -1,0 +1,47 @@
+"""Asking, and the facts behind the answers."""
+
+from typing import Annotated
+
+import typer
+
+from graphnosis.cli.output import Output, listed
+from graphnosis.cli.registry import EngramOption, LimitOption, command
+from graphnosis.cortex import asking, facts
+from graphnosis.cortex.core import Core
+from graphnosis.model.answers import KnownFact
+
+
+@command("ask")
+def ask(core: Core, question: str, engram: EngramOption = None) -> Output:
+    """Answer a question from what was told, with the proof, or say why not."""
+    answer = asking.ask(core, question, engram)
+    unit = f" ({answer.unit})" if answer.unit else ""
+    steps = [f"  {step}. {ground.text} ({', '.join(ground.memories)})" for step, ground in enumerate(answer.grounds, 1)]
+    return Output(answer, [f"{str(answer.answer).capitalize()}{unit}. {answer.explanation}", *steps])
+
+
+@command("facts")
+def list_facts(
+    core: Core,
+    engram: EngramOption = None,
+    subject: Annotated[str | None, typer.Option(metavar="S", help="The first argument.")] = None,
+    predicate: Annotated[str | None, typer.Option(help="Such as member, subset or leads_to.")] = None,
+    key: Annotated[str | None, typer.Option(help="A structure key or a content hash.")] = None,
+    derived: Annotated[bool | None, typer.Option("--derived/--told", help="Only one kind.", show_default=False)] = None,
+    limit: LimitOption = None,
+) -> Output:
+    """List the facts that were read from memories, and those derived from them."""
+    found = facts.listing(core, engram, subject=subject, predicate=predicate, key=key, derived=derived, limit=limit)
+    return listed(found, _line, "No facts.")
+
+
+@command("do-not-infer")
+def do_not_infer(core: Core, key: str, engram: EngramOption = None) -> Output:
+    """Derive nothing from a fact, and never derive it. What rested on it alone is withdrawn."""
+    operation = facts.do_not_infer(core, key, engram)
+    return Output({"key": key, "operation": operation}, [f"Marked. `undo {operation}` takes it back."])
+
+
+def _line(fact: KnownFact) -> str:
+    origin = f"derived by {fact.rule}" if fact.derived else ", ".join(source.memory for source in fact.sources)
+    return f"{fact.key} [{fact.engram}] {fact.text} ({origin}{'; do not infer' if fact.do_not_infer else ''})"

@@ -1,0 +1,1 @@
+"""Beliefs: keeping them, their evidence, the user's corrections, and reading them."""

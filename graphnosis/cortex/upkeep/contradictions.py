@@ -1,0 +1,77 @@
+"""The contradiction pass: raise new conflicts, and settle those that the evidence has decided."""
+
+import numpy as np
+
+from graphnosis.beliefs.confidence import assess
+from graphnosis.cortex.access import visible
+from graphnosis.cortex.core import ASSISTANT_PREFIX, Core
+from graphnosis.cortex.graph import visible_graph
+from graphnosis.cortex.upkeep.running import Outcome, Run, counted
+from graphnosis.model.plan import Contradiction
+from graphnosis.passes import contradictions
+from graphnosis.store import cards, derived, memories, merges
+from graphnosis.store.beliefs import conflicts, rows
+from graphnosis.store.beliefs.evidence import EvidenceReader
+from graphnosis.store.cards import CardRow
+from graphnosis.store.database import Connection
+from graphnosis.text.sentences import split_sentences
+
+
+def has_decided_conflicts(core: Core) -> bool:
+    with core.read() as conn:
+        return bool(conflicts.lopsided(conn, visible(core, conn)))
+
+
+def run_contradictions(run: Run) -> Outcome:
+    core = run.core
+    graph, engrams = visible_graph(core)
+    keys, ranks = core.index.keys(graph.memories), graph.memories.rank
+    series = contradictions.series_members(graph.groups, keys, ranks)
+    pairs = contradictions.find_candidates(np.where(series, -1, graph.groups), keys, ranks, run.fresh(graph))
+    with core.read() as conn:
+        waiting = {card.id: card.memories for card in cards.pending(conn, engrams, kind="conflict")}
+        snapshot = contradictions.Snapshot(
+            graph.memories.revision,
+            pairs,
+            memories.utterances(conn, {row for pair in pairs for row in pair}),
+            frozenset(map(frozenset, [*cards.conflict_pairs(conn), *merges.kept_both(conn)])),
+            waiting,
+            frozenset(row for members in waiting.values() for row in members if row < len(series) and series[row]),
+        )
+    changes = run.apply(core.compute(contradictions.plan, snapshot), conflicts.apply, batch=50)
+    raised = sum(isinstance(change, Contradiction) for change in changes)
+    settled = len(changes) - raised + _settle_by_evidence(core, engrams)
+    return Outcome(raised + settled, f"{counted(raised, 'conflict')} raised, {settled:,} settled")
+
+
+def _settle_by_evidence(core: Core, engrams: frozenset[int]) -> int:
+    settled = 0
+    with core.write() as write:
+        for card_id in conflicts.lopsided(write.conn, engrams):
+            for card in cards.pending(write.conn, engrams, only=card_id):
+                if (winner := _winner(write.conn, card)) is not None:
+                    entry = write.begin("settle", card.memories, why="evidence")
+                    conflicts.decide(entry, card.id, card.memories, winner, "evidence")
+                    conflicts.mark_settled(write.conn, card.id)
+                    derived.derive(write)
+                    settled += 1
+    return settled
+
+
+def _winner(conn: Connection, card: CardRow) -> int | None:
+    """Never on an assistant's word, never against the latest word, and never at the cost of other sentences."""
+    reader, statuses = EvidenceReader(conn), []
+    beliefs = [belief or 0 for belief in conflicts.find(conn, card.id).beliefs]
+    for belief in map(rows.load(conn, beliefs).__getitem__, beliefs):
+        trusted = [
+            found.evidence
+            for found in reader.of(belief.id)
+            if not found.author.startswith(ASSISTANT_PREFIX) and not found.evidence.family.startswith(ASSISTANT_PREFIX)
+        ]
+        statuses.append(assess(belief.kind, trusted, retracted=belief.retracted).status)
+    if sorted(statuses) != ["accepted", "rejected"]:
+        return None
+    winner, loser = card.memories if statuses[0] == "accepted" else card.memories[::-1]
+    if conflicts.last_said(conn, loser) >= conflicts.last_said(conn, winner):
+        return None
+    return winner if len(split_sentences(memories.utterances(conn, [loser])[loser].text)) == 1 else None

@@ -1,0 +1,51 @@
+"""The grounding beat, and asking about predictions that have fallen due."""
+
+from graphnosis.beliefs.beat import choose_turns, gauges, run_beat
+from graphnosis.cortex import settings
+from graphnosis.cortex.access import visible
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.upkeep.running import Outcome, Run, counted
+from graphnosis.model.ids import public_id, row_of
+from graphnosis.model.times import DAY, today
+from graphnosis.store import cards
+from graphnosis.store.beliefs import grounding, rows
+from graphnosis.store.cards import NewCard
+
+_RECENT = 7 * DAY
+_SCORE = 9000
+
+
+def run_grounding(run: Run) -> Outcome:
+    """Pressing a button is not evidence, so by hand it grades only the beliefs that have changed."""
+    core = run.core
+    asked = _ask_about_predictions(core)
+    with core.read() as conn:
+        engrams = visible(core, conn)
+        if run.by_hand:
+            chosen = grounding.changed(conn, engrams)
+        else:
+            chosen = [
+                row_of("belief", key) for key in choose_turns(grounding.waiting(conn, engrams, core.clock() - _RECENT))
+            ]
+        around = grounding.neighbourhood(conn, chosen)
+        inputs = {row: belief.inputs for row, belief in rows.load(conn, chosen).items()}
+    due = f"; {counted(asked, 'prediction')} due" if asked else ""
+    if not chosen:
+        return Outcome(asked, f"no belief to grade{due}")
+    keys = [public_id("belief", row) for row in chosen]
+    gradings = core.compute(run_beat, keys, around, least_components=settings.get(core, "grounding-components"))
+    with core.write() as write:
+        grounding.save(write.conn, gradings, inputs)
+    report = ", ".join(f"{count:,} {gauge}" for gauge, count in gauges(gradings)._asdict().items())
+    return Outcome(len(gradings) + asked, report + due)
+
+
+def _ask_about_predictions(core: Core) -> int:
+    with core.write() as write:
+        due = rows.due_predictions(write.conn, visible(core, write.conn), str(today(write.now)))
+        for belief, engram in due:
+            card = NewCard(
+                "prediction", "due", "this prediction is due", _SCORE, (), public_id("belief", belief), engram
+            )
+            cards.insert(write.begin("prediction-due"), [card])
+    return len(due)

@@ -1,0 +1,1 @@
+"""Beliefs, their evidence, and the conflicts that make some of them."""

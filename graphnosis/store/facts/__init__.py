@@ -1,0 +1,1 @@
+"""Told and derived facts, and the frontier of the closure."""

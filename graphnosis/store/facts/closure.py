@@ -1,0 +1,131 @@
+"""Derived facts and the frontier, a slice of subjects at a time."""
+
+import json
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from graphnosis.reasoning import Conclusion, Derivation, Fact
+from graphnosis.store.database import EACH, Connection, column, id_list, scalar
+from graphnosis.store.facts.told import blocked_keys, starting_at_any
+
+_ROW = "(engram_id, subject, predicate, object) = (?, ?, ?, ?)"
+
+
+class Slice(NamedTuple):
+    """All that a tick needs for some subjects."""
+
+    last_subject: str
+    frontier: list[Fact]
+    extenders: list[Fact]
+    known: set[Fact]
+    blocked: frozenset[str]
+
+
+def engrams_with_frontier(conn: Connection, engrams: Iterable[int]) -> list[int]:
+    sql = "SELECT value FROM json_each(?) WHERE EXISTS (SELECT 1 FROM frontier WHERE engram_id = value) ORDER BY value"
+    return column(conn, sql, id_list(engrams))
+
+
+def derived_count(conn: Connection) -> int:
+    return int(scalar(conn, "SELECT count(*) FROM derived_facts"))
+
+
+def join_newly_told(conn: Connection, engram: int) -> None:
+    """Puts on the frontier every known fact that ends where a newly told one starts."""
+    starts = json.dumps(
+        column(conn, "SELECT DISTINCT subject FROM frontier WHERE engram_id = ? AND newly_told", engram)
+    )
+    for table, usable in (("told_facts", "AND NOT negated AND rest = '[]'"), ("derived_facts", "")):
+        conn.execute(
+            f"""INSERT OR IGNORE INTO frontier SELECT engram_id, subject, predicate, object, 0
+                FROM {table} INDEXED BY {table.removesuffix("_facts")}_by_object
+                WHERE engram_id = ? AND object IN {EACH} {usable}""",
+            (engram, starts),
+        )
+    conn.execute("UPDATE frontier SET newly_told = 0 WHERE engram_id = ? AND newly_told", (engram,))
+
+
+def next_slice(conn: Connection, engram: int, after: str, size: int) -> Slice | None:
+    """About `size` facts of the frontier, and all of each subject's."""
+    last = scalar(
+        conn,
+        """SELECT max(subject) FROM (
+               SELECT subject FROM frontier WHERE engram_id = ? AND subject > ? ORDER BY subject LIMIT ?)""",
+        engram,
+        after,
+        size,
+    )
+    if last is None:
+        return None
+    frontier = _facts(conn, "frontier WHERE engram_id = ? AND subject > ? AND subject <= ?", engram, after, last)
+    extenders = starting_at_any(conn, engram, {fact.end for fact in frontier})
+    extendable = {fact.start for fact in extenders}
+    subjects = {fact.start for fact in frontier if fact.end in extendable}
+    known = _facts(
+        conn, f"derived_facts WHERE engram_id = ? AND subject IN {EACH}", engram, json.dumps(sorted(subjects))
+    )
+    return Slice(
+        last, frontier, extenders, {*known, *starting_at_any(conn, engram, subjects)}, blocked_keys(conn, engram)
+    )
+
+
+def clear_frontier(conn: Connection, engram: int, after: str, last: str) -> None:
+    """A fact told while the tick ran has not been joined yet, so it stays."""
+    sql = "DELETE FROM frontier WHERE engram_id = ? AND subject > ? AND subject <= ? AND NOT newly_told"
+    conn.execute(sql, (engram, after, last))
+
+
+def store(conn: Connection, engram: int, conclusions: Sequence[Conclusion], layer: int | None) -> None:
+    """Takes only what the verifier has confirmed."""
+    conn.executemany(
+        "INSERT OR REPLACE INTO derived_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?)",
+        [(*_row(engram, step.fact), step.fact.key, step.rule, *step.premises, layer) for step in conclusions],
+    )
+
+
+def extend_frontier(conn: Connection, engram: int, facts: Iterable[Fact]) -> None:
+    conn.executemany("INSERT OR IGNORE INTO frontier VALUES (?, ?, ?, ?, 0)", [_row(engram, fact) for fact in facts])
+
+
+def remove(conn: Connection, engram: int, facts: Sequence[Fact]) -> None:
+    for table in ("derived_facts", "frontier"):
+        conn.executemany(
+            f"DELETE FROM {table} WHERE {_ROW}", [_row(engram, fact) for fact in facts if not fact.negated]
+        )
+
+
+def reopen(conn: Connection, engram: int, subject: str) -> None:
+    """Has the next tick look at all that is known of a subject again."""
+    conn.execute(
+        """INSERT OR REPLACE INTO frontier
+           SELECT engram_id, subject, predicate, object, 1 FROM told_facts
+           WHERE engram_id = ?1 AND subject = ?2 AND NOT negated AND rest = '[]'
+           UNION SELECT engram_id, subject, predicate, object, 0 FROM derived_facts
+           WHERE engram_id = ?1 AND subject = ?2""",
+        (engram, subject),
+    )
+
+
+def subjects_resting_on(conn: Connection, engram: int, object_: str, key: str) -> list[str]:
+    sql = """SELECT subject FROM derived_facts INDEXED BY derived_by_object
+             WHERE engram_id = ? AND object = ? AND second_premise = ?"""
+    return column(conn, sql, engram, object_, key)
+
+
+def derivations(conn: Connection, engram: int, subjects: Iterable[str]) -> list[Derivation]:
+    rows = conn.execute(
+        f"""SELECT key, predicate, subject, object, rule, first_premise, second_premise FROM derived_facts
+            WHERE engram_id = ? AND subject IN {EACH}""",
+        (engram, json.dumps(sorted(subjects))),
+    )
+    return [Derivation(row[0], Fact(row[1], row[2:4]), row[4], row[5:]) for row in rows]
+
+
+def _row(engram: int, fact: Fact) -> tuple[int, str, str, str]:
+    return engram, fact.start, fact.predicate, fact.end
+
+
+def _facts(conn: Connection, source: str, *parameters: object) -> list[Fact]:
+    return [
+        Fact(row[0], row[1:]) for row in conn.execute(f"SELECT predicate, subject, object FROM {source}", parameters)
+    ]
