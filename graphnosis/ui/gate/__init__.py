@@ -1,0 +1,1 @@
+"""The screens that are shown while no cortex is open."""

@@ -1,0 +1,89 @@
+"""Making a cortex: a passphrase, the recovery phrase, and where to start."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtWidgets import QGridLayout
+
+from graphnosis.cortex import core as cortex
+from graphnosis.ui.gate.page import Open, OpeningPage, Page
+from graphnosis.ui.presenters.gate import NewPhrase, passphrase_problem
+from graphnosis.ui.widgets.basics import Button, Label, field, labelled, row
+
+_WORDS_A_COLUMN = 6
+
+
+class FirstRun(OpeningPage):
+    """Nothing is written until the phrase is confirmed, so no cortex exists whose phrase was never seen."""
+
+    def __init__(self, path: Path, open_with: Open) -> None:
+        super().__init__(open_with)
+        self._path, self._phrase, self._passphrase = path, NewPhrase(), ""
+        first, again = field("Passphrase", secret=True), field("Passphrase again", secret=True)
+
+        def go_on() -> None:
+            if first.text() and not again.text() and first.hasFocus():
+                again.setFocus()
+            elif problem := passphrase_problem(first.text(), again.text()):
+                self.problem.say(problem)
+            else:
+                self._passphrase = first.text()
+                self._show_phrase()
+
+        self.show_step(
+            "Welcome to Graphnosis",
+            "Your memories live in one encrypted cortex on this computer. Choose the passphrase that opens it; "
+            "four or five unrelated words make a strong one.",
+            labelled("Passphrase", first),
+            labelled("Once more", again),
+            submit=Button("Continue", go_on, "primary"),
+            focus=first,
+        )
+
+    def _show_phrase(self) -> None:
+        grid = QGridLayout()
+        grid.setSpacing(6)
+        for place, word in enumerate(self._phrase.words):
+            across, down = divmod(place, _WORDS_A_COLUMN)
+            grid.addWidget(Label(f"{place + 1}.  {word}", "word", wrap=False), down, across)
+        self.show_step(
+            "Your recovery phrase",
+            "If you forget your passphrase, these 24 words are the only way in. Write them down and keep them "
+            "away from this computer. They are not shown again.",
+            grid,
+            submit=Button("I have written them down", self._confirm_phrase, "primary"),
+            width=600,
+        )
+
+    def _confirm_phrase(self) -> None:
+        fields = [field(f"Word {number}") for number in self._phrase.asked]
+
+        def create() -> None:
+            path, passphrase, phrase = self._path, self._passphrase, " ".join(self._phrase.words)
+            if problem := self._phrase.problem_with([each.text() for each in fields]):
+                self.problem.say(problem)
+            else:
+                self.attempt(lambda: closing(cortex.create(path, passphrase, phrase)))
+
+        self.show_step(
+            "Check your copy",
+            "Type these three words from what you wrote down.",
+            row(*(labelled(each.accessibleName(), each) for each in fields)),
+            submit=Button("Create my cortex", create, "primary"),
+            others=(Button("Back to the phrase", self._show_phrase, "link"),),
+            focus=fields[0],
+        )
+
+
+class Welcome(Page):
+    def __init__(
+        self, start_import: Callable[[], None], open_sample: Callable[[], None], start_empty: Callable[[], None]
+    ) -> None:
+        super().__init__()
+        self.show_step(
+            "Your cortex is ready",
+            "Bring in notes, documents or chat exports, or see first what Graphnosis does with a separate sample.",
+            submit=Button("Import something", start_import, "primary", "import"),
+            others=(Button("Look around the sample", open_sample), Button("Start empty", start_empty, "link")),
+        )

@@ -1,0 +1,77 @@
+"""The centred card that every locked screen is."""
+
+from collections.abc import Callable
+
+from PySide6.QtGui import QKeyEvent, Qt
+from PySide6.QtWidgets import QWidget
+
+from graphnosis.model.errors import GraphnosisError
+from graphnosis.ui.keeper import Opener
+from graphnosis.ui.presenters.gate import refusal
+from graphnosis.ui.tasks import Failed
+from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Part, Picture, column, frame, refill, row
+
+Open = Callable[[Opener, Failed], None]
+
+
+class Page(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._content = column(spacing=14, margins=(36, 30))
+        self._card = frame(self._content)
+        self._focus: QWidget | None = None
+        self._submit: Button | None = None
+        self.setLayout(column(STRETCH, row(STRETCH, self._card, STRETCH), STRETCH))
+
+    def show_step(
+        self,
+        title: str,
+        about: str,
+        *parts: Part,
+        submit: Button | None = None,
+        others: tuple[Button, ...] = (),
+        focus: QWidget | None = None,
+        width: int = 460,
+    ) -> None:
+        self.problem = Label("", "danger", centred=True)
+        self._submit, self._focus = submit, focus or submit
+        head = (Picture("logo", 48), Label(title, "display", centred=True), Label(about, "muted", centred=True))
+        self.setFocusProxy(None)  # type: ignore[arg-type]
+        refill(self._content, *head, *parts, self.problem, *([submit] if submit else []), *others)
+        self.problem.hide()
+        self._card.setFixedWidth(width)
+        if self._focus:
+            self.setFocusProxy(self._focus)
+            self._focus.setFocus()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+            focused = self.focusWidget()
+            if button := focused if isinstance(focused, Button) else self._submit:
+                button.click()
+        else:
+            super().keyPressEvent(event)
+
+
+class OpeningPage(Page):
+    """A page that ends in an attempt to open the cortex."""
+
+    def __init__(self, open_with: Open) -> None:
+        super().__init__()
+        self._open_with = open_with
+
+    def attempt(self, opener: Opener) -> None:
+        self.problem.say("")
+        self._card.setEnabled(False)
+        self._open_with(opener, self.refused)
+
+    def refused(self, error: GraphnosisError) -> None:
+        self._card.setEnabled(True)
+        self.problem.say(refusal(error))
+        self.setFocus(Qt.FocusReason.TabFocusReason)  # which selects a field's text
+
+
+class Notice(Page):
+    def __init__(self, title: str, about: str, action: str = "", act: Callable[[], object] | None = None) -> None:
+        super().__init__()
+        self.show_step(title, about, submit=Button(action, act, "primary") if act else None)

@@ -1,0 +1,124 @@
+"""The batch of cards in Check-in. A card keeps its place until the batch is over, settled or not."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from graphnosis.cortex import health, memories, review
+from graphnosis.cortex.core import Core
+from graphnosis.model.errors import NotFoundError
+from graphnosis.ui.presenters.questions import Question, question_of
+from graphnosis.ui.presenters.rows import Empty, Mark, Row
+from graphnosis.ui.presenters.wording import counted, excerpt, sentence
+
+NO_MEMORIES = Empty("memory", "Nothing to review yet", "There are no memories here to compare.", "Import")
+NEVER_SCANNED = Empty(
+    "scan", "Not scanned yet", "A scan merges true duplicates, and brings the doubtful ones here.", "Scan now"
+)
+ALL_CLEAR = Empty("clear", "All clear", "Nothing needs your review. New questions appear after a scan.", "Scan now")
+
+
+class Waiting(NamedTuple):
+    questions: dict[str, Question]
+    total: int
+    why_none: Empty
+
+
+def read(core: Core, engram: str | None, shown: list[str], passed: frozenset[str]) -> Waiting:
+    """Those of the `shown` cards that still wait, and enough others to fill a batch."""
+    listed = {card.id: card for card in review.listing(core, engram, limit=review.BATCH + len(passed))}
+    cards = []
+    for card_id in shown:
+        with suppress(NotFoundError):
+            cards.append(listed.get(card_id) or review.get(core, card_id))
+    fresh = [card for card in listed.values() if card.id not in shown and card.id not in passed]
+    cards += fresh[: max(review.BATCH - len(shown), 0)]
+    why_none = ALL_CLEAR if health.trend(core) else NEVER_SCANNED
+    if not cards and not memories.listing(core, engram, limit=1):
+        why_none = NO_MEMORIES
+    return Waiting({card.id: question_of(core, card) for card in cards}, review.count(core, engram), why_none)
+
+
+@dataclass(slots=True)
+class Place:
+    question: Question
+    waiting: bool = True
+    outcome: str = ""
+    skipped: bool = False
+
+
+class Batch:
+    def __init__(self, passed: frozenset[str] = frozenset()) -> None:
+        self.places: dict[str, Place] = {}
+        self.current: str | None = None
+        self.wanted: str | None = None  # where to go once it waits again, after an undo
+        self.passed = passed  # skipped in earlier batches
+        self.total = 0
+        self._why_none = ALL_CLEAR
+
+    @property
+    def place(self) -> Place | None:
+        return self.places.get(self.current or "")
+
+    def take(self, waiting: Waiting) -> None:
+        self.total, self._why_none = waiting.total, waiting.why_none
+        for card_id, place in self.places.items():
+            place.waiting = card_id in waiting.questions
+        for card_id, question in waiting.questions.items():
+            self.places.setdefault(card_id, Place(question)).question = question
+        if self.wanted in waiting.questions:
+            self.places[self.wanted].outcome = ""
+            self.current, self.wanted = self.wanted, None
+        if self.current is None:
+            self.advance()
+
+    def move(self, by: int) -> None:
+        if order := list(self.places):
+            at = order.index(self.current) + by if self.current else len(order) - 1
+            self.current = order[min(max(at, 0), len(order) - 1)]
+
+    def advance(self) -> None:
+        """To the next card that is neither settled nor skipped, if there is one."""
+        order = list(self.places)
+        at = order.index(self.current) + 1 if self.current else 0
+        open_ones = (key for key in order[at:] + order[:at] if self.places[key].waiting)
+        self.current = next((key for key in open_ones if not self.places[key].skipped), None)
+
+    def skip(self) -> None:
+        if place := self.place:
+            place.skipped = place.waiting
+            self.advance()
+
+    def following(self) -> "Batch":
+        """Skipped cards come round again once nothing else is left."""
+        skipped = self._skipped()
+        return Batch(skipped if self.total > len(skipped) else frozenset())
+
+    def ending(self) -> Empty:
+        """What to say when there is no card to show."""
+        skipped = len(self._skipped())
+        if (more := self.total - skipped) > 0:
+            waits = f"{counted(more, 'more card')} can wait, or you can go on."
+            return Empty("clear", "That batch is done", waits, f"Review the next {min(more, review.BATCH)}")
+        if self.total:
+            return Empty("clear", "Only skipped cards are left", f"You skipped {self.total:,}.", "Review them")
+        return self._why_none
+
+    def progress(self) -> str:
+        done = sum(not place.waiting for place in self.places.values())
+        beyond = self.total - (len(self.places) - done)
+        return f"{done} of {len(self.places)} settled" + (f", {beyond:,} more waiting" if beyond > 0 else "")
+
+    def rows(self) -> list[Row]:
+        return [_row(card_id, place) for card_id, place in self.places.items()]
+
+    def _skipped(self) -> frozenset[str]:
+        return self.passed | {key for key, place in self.places.items() if place.skipped and place.waiting}
+
+
+def _row(card_id: str, place: Place) -> Row:
+    question = place.question
+    mark = Mark("Skipped") if place.skipped else question.mark
+    if not place.waiting:
+        mark = Mark(place.outcome or "Settled", "good")
+    return Row(card_id, question.headline, sentence(excerpt(question.card.reason)), (mark,), dim=not place.waiting)

@@ -1,0 +1,115 @@
+"""Health, merges, activity and the schedule in words."""
+
+from typing import NamedTuple
+
+from graphnosis.cortex import health, history, memories, review, schedule, settings
+from graphnosis.cortex.core import Core
+from graphnosis.model.health import WEIGHTS, HealthPart
+from graphnosis.scheduler.service import Scheduler, ScheduleRow
+from graphnosis.ui.presenters.rows import Empty, Mark, Row, memory_row
+from graphnosis.ui.presenters.wording import ago, ahead, counted, excerpt, joined, sentence, span
+
+MEANINGS = {
+    "connectivity": "Memories that are linked",
+    "integration": "Topics joined to others",
+    "confidence": "How well it is vouched for",
+    "coherence": "Free of contradictions",
+    "reinforcement": "Use in the last 30 days",
+    "weight_spread": "Links with room to grow",
+}
+NO_MERGES = Empty(
+    "clear", "Nothing has been merged", "A scan merges only what it can prove to be the same.", "Scan now"
+)
+NO_ACTIVITY = Empty("history", "Nothing has happened yet", "Imports and passes report here as they run.", "Scan now")
+SCHEDULE_COLUMNS = ("Pass", "Every", "Last run", "Result", "Next run")
+_TREND_SPAN = 10
+
+
+class Upkeep(NamedTuple):
+    scores: list[int]
+    activity: list[Row]
+    schedule: list[tuple[tuple[str, ...], bool]]  # the cells, and whether the pass failed
+    mode: str
+
+
+def read_upkeep(core: Core, scheduler: Scheduler) -> Upkeep:
+    now = core.clock()
+    activity = [
+        Row(
+            f"{each.time} {each.subject}",
+            sentence(each.message),
+            joined(each.subject, ago(each.time, now)),
+            (Mark("Failed", "danger"),) if each.failed else (),
+        )
+        for each in schedule.activity(core)
+    ]
+    timetable = [(_cells(each, now, scheduler.paused), each.failed) for each in scheduler.timetable()]
+    return Upkeep([score for _, score in health.trend(core)], activity, timetable, _mode(core))
+
+
+def part_title(name: str) -> str:
+    return sentence(name.replace("_", " "))
+
+
+def part_value(part: HealthPart) -> str:
+    return "–" if part.value is None else f"{100 * part.value:.0f}"
+
+
+def part_share(part: HealthPart) -> str:
+    if part.value is None:
+        return "With nothing to measure, this part is left out of the score."
+    return f"It stands at {part_value(part)} of 100, and has a weight of {WEIGHTS[part.name]} in the score."
+
+
+def holding_down(core: Core, part: HealthPart) -> list[Row]:
+    return [memory_row(memory) for memory in memories.get_many(core, list(dict.fromkeys(part.held_down_by)))]
+
+
+def trend_shares(scores: list[int]) -> list[float]:
+    """Scaled to their own range, but never so closely that one point looks like a cliff."""
+    low, high = min(scores, default=0), max(scores, default=0)
+    return [0.5 + (score - (low + high) / 2) / max(high - low, _TREND_SPAN) for score in scores]
+
+
+def trend_words(scores: list[int]) -> str:
+    if len(scores) < 2:
+        return "First measurement" if scores else "Not measured yet"
+    moved = scores[-1] - scores[0]
+    return f"{'Up' if moved > 0 else 'Down'} {abs(moved)} over {len(scores)} checks" if moved else "Steady"
+
+
+def healing_summary(core: Core) -> tuple[str, int]:
+    """Also returns how many cards wait."""
+    return f"{memories.count(core, None, 'merged'):,} merged", review.count(core)
+
+
+def need_you(cards: int) -> str:
+    return f"{counted(cards, 'needs', 'need')} you"
+
+
+def merge_rows(core: Core, offset: int, limit: int) -> list[Row]:
+    return [
+        Row(
+            merge.redundant.id,
+            excerpt(merge.redundant.text),
+            proof(merge),
+            action="Undo" if merge.operation else "",
+            subject=merge,
+        )
+        for merge in history.merges_in_effect(core, offset=offset, limit=limit)
+    ]
+
+
+def proof(merge: history.MergeRecord) -> str:
+    return sentence(history.PROOFS.get(merge.proof, merge.proof))
+
+
+def _cells(each: ScheduleRow, now: float, paused: bool) -> tuple[str, ...]:
+    upcoming = each.resting if each.next_run is None else "paused" if paused else ahead(each.next_run, now)
+    last = "never" if each.last_run is None else ago(each.last_run, now)
+    return each.title, span(each.every), sentence(last), sentence(each.result) or "–", sentence(upcoming)
+
+
+def _mode(core: Core) -> str:
+    model = settings.get(core, "model") if "model" in settings.SETTINGS else ""
+    return f"Local model: {excerpt(model, 60)}" if model else "Standalone: no model takes part"

@@ -1,0 +1,37 @@
+"""First run and unlock: what is checked before a cortex is made, and what a refusal means."""
+
+import secrets
+
+from graphnosis.cortex.core import recovery_phrase
+from graphnosis.model.errors import DamagedCortexError, GraphnosisError, NewerFormatError, WrongPassphraseError
+
+_CONFIRMED_WORDS = 3
+
+
+class NewPhrase:
+    def __init__(self) -> None:
+        self.words = recovery_phrase().split()
+        self.asked = sorted(secrets.SystemRandom().sample(range(1, len(self.words) + 1), _CONFIRMED_WORDS))
+
+    def problem_with(self, typed: list[str]) -> str:
+        for number, word in zip(self.asked, typed, strict=True):
+            if word.strip().lower() != self.words[number - 1]:
+                return f"That is not word {number}. Check what you wrote down, or go back to see the phrase."
+        return ""
+
+
+def passphrase_problem(first: str, again: str) -> str:
+    if not first:
+        return "Type a passphrase."
+    return "" if first == again else "The two passphrases differ. Type them again."
+
+
+def refusal(error: GraphnosisError) -> str:
+    match error:
+        case WrongPassphraseError():
+            return f"{error} Try again."
+        case DamagedCortexError():
+            return f"{error} Your passphrase is not the problem, and nothing was changed."
+        case NewerFormatError():
+            return f"{error} Nothing was changed."
+    return str(error)

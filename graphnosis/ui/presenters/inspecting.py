@@ -1,0 +1,99 @@
+"""All that the inspector says about one memory."""
+
+from dataclasses import dataclass
+
+from graphnosis.cortex import history, links, memories
+from graphnosis.cortex.core import Core
+from graphnosis.model.links import RELATIONS
+from graphnosis.model.records import Link, Memory, Operation
+from graphnosis.ui.presenters.wording import day, excerpt, joined, moment, sentence
+
+SHOWN = 12
+# How a relation reads from its start, and from its end.
+_READINGS = {
+    "related": ("related to", "related to"),
+    "contradicts": ("contradicts", "contradicts"),
+    "next": ("followed by", "follows"),
+    "references": ("refers to", "referred to by"),
+    "supports": ("supports", "supported by"),
+    "leads_to": ("leads to", "comes from"),
+    "depends_on": ("depends on", "needed by"),
+    "part_of": ("part of", "includes"),
+    "before": ("before", "after"),
+}
+_ORIGINS = {
+    "user": "drawn by you",
+    "source": "from the source",
+    "recall": "recalled together",
+    "model": "proposed by a model",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Connection:
+    link: Link
+    other: Memory
+    caption: str
+    premises: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Details:
+    memory: Memory
+    confidence: list[str]
+    connections: list[Connection]
+    link_count: int
+    operations: list[Operation]
+
+
+def read(core: Core, memory_id: str, shown_links: int = SHOWN) -> Details:
+    memory = memories.get(core, memory_id)
+    around = links.listing(core, memory=memory_id) if memory.state == "live" else []
+    strongest = sorted(around, key=lambda link: -link.weight)[:shown_links]
+    return Details(
+        memory,
+        memories.why_confident(core, memory_id),
+        [_connection(core, memory, link) for link in strongest],
+        len(around),
+        history.log(core, memory=memory_id, limit=SHOWN, memories_each=0),
+    )
+
+
+def relations() -> dict[str, object]:
+    return {sentence(reading(relation)): relation for relation in RELATIONS}
+
+
+def reading(relation: str, backwards: bool = False) -> str:
+    return _READINGS[relation][backwards] if relation in _READINGS else relation.replace("_", " ")
+
+
+def context(memory: Memory) -> str:
+    said = f"said {day(memory.said_at)}" if memory.said_at else ""
+    return joined(
+        excerpt(memory.engram, 40), excerpt(memory.speaker or "", 40), said, f"saved {moment(memory.saved_at)}"
+    )
+
+
+def _connection(core: Core, memory: Memory, link: Link) -> Connection:
+    backwards = link.start != memory.id
+    other = memories.get(core, link.start if backwards else link.end)
+    caption = joined(
+        sentence(reading(link.relation, backwards)),
+        _ORIGINS.get(link.origin, link.origin),
+        f"strength {link.weight:.2f}",
+        f"in {excerpt(other.engram, 30)}" if other.engram != memory.engram else "",
+    )
+    return Connection(link, other, caption, _premises(core, link))
+
+
+def _premises(core: Core, link: Link) -> tuple[str, ...]:
+    """The premises form a chain from the link's start, so each is found at the end of the one before."""
+    told, at = [], link.start
+    for premise in link.premises[:SHOWN]:
+        step = next((each for each in links.listing(core, memory=at) if each.id == premise), None)
+        if step is None:
+            break
+        start, end = (excerpt(memories.get(core, each).text, 50) for each in (step.start, step.end))
+        told.append(f"“{start}” {reading(step.relation)} “{end}”")
+        at = step.end
+    return tuple(told)

@@ -1,0 +1,46 @@
+"""What the Engrams and Upkeep pages of Settings show."""
+
+from typing import Any, NamedTuple
+
+from graphnosis.cortex import engrams, schedule, settings
+from graphnosis.cortex.core import Core
+from graphnosis.model.times import MINUTE
+from graphnosis.ui.presenters.rows import Empty, Mark, Row
+from graphnosis.ui.presenters.wording import excerpt, memories_counted
+
+NO_ENGRAMS = Empty("memory", "No engrams yet", "An engram is a collection, such as Work or Home.", "Create one")
+
+
+class Interval(NamedTuple):
+    name: str
+    title: str
+    minutes: int
+
+
+def engram_rows(core: Core, offset: int, limit: int) -> list[Row]:
+    return [
+        Row(
+            engram.name,
+            excerpt(engram.name),
+            memories_counted(engram.memories),
+            (Mark("Archived"),) * engram.archived + (Mark("Private", "accent"),) * engram.private,
+            dim=engram.archived,
+            subject=engram,
+        )
+        for engram in engrams.listing(core)[offset : offset + limit]
+    ]
+
+
+def read_upkeep(core: Core) -> tuple[list[Interval], dict[str, Any]]:
+    """The switches and numbers. A setting that is text needs a page that can explain it."""
+    intervals = [
+        Interval(state.definition.name, state.definition.title, round(state.every / MINUTE))
+        for state in schedule.pass_states(core)
+    ]
+    names = [name for name, setting in settings.SETTINGS.items() if not isinstance(setting.default, str)]
+    return intervals, {name: settings.get(core, name) for name in names}
+
+
+def restore_intervals(core: Core) -> None:
+    for state in schedule.pass_states(core):
+        schedule.set_interval(core, state.definition.name, None)

@@ -1,0 +1,93 @@
+"""A Check-in card as a question with its answers. Each kind of card has one function in KINDS."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from graphnosis.cortex import lookalikes, memories, review
+from graphnosis.cortex.core import Core
+from graphnosis.model.records import Card, Memory
+from graphnosis.text.differences import Pieces, word_diff
+from graphnosis.ui.presenters.rows import Mark
+from graphnosis.ui.presenters.wording import excerpt, sentence
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    key: str  # on the keyboard
+    label: str
+    outcome: str  # what the list of cards says afterwards
+    word: str  # as review.resolve takes it
+    keep: str | None = None
+    side: int | None = None  # the pane that its button stands under
+    draft: str | None = None  # a text to edit before answering
+
+
+@dataclass(frozen=True, slots=True)
+class Sweep:
+    """Keep both, on every look-alike card of a source or with a cause."""
+
+    label: str
+    source: str | None = None
+    cause: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    card: Card
+    sides: tuple[Memory, ...]
+    pieces: tuple[Pieces, ...]
+    mark: Mark
+    prompt: str = "This needs your review."
+    answers: tuple[Answer, ...] = ()
+    sweeps: tuple[Sweep, ...] = ()
+    member: str | None = None  # on a card of several look-alikes, the one being compared with the first
+    statement: str = ""  # what a card without memories is about
+
+    @property
+    def headline(self) -> str:
+        return excerpt(self.sides[0].text if self.sides else self.statement or self.card.reason)
+
+
+def question_of(core: Core, card: Card) -> Question:
+    sides = tuple(memories.get_many(core, card.memories[:2]))
+    texts = [side.text for side in sides]
+    pieces = word_diff(*texts) if len(texts) == 2 else tuple([(text, False)] for text in texts)
+    plain = Question(card, sides, pieces, Mark(sentence(card.kind)))
+    return KINDS[card.kind](core, plain) if card.kind in KINDS else plain
+
+
+def settle(core: Core, question: Question, answer: Answer, text: str | None = None) -> str:
+    return review.resolve(core, question.card.id, answer.word, keep=answer.keep, text=text, member=question.member)
+
+
+def sweep(core: Core, engram: str | None, chosen: Sweep) -> str:
+    return lookalikes.keep_all(core, engram, source=chosen.source, cause=chosen.cause)[0]
+
+
+def _look_alike(core: Core, plain: Question) -> Question:
+    if len(plain.sides) < 2:
+        return plain
+    card, (first, second) = plain.card, plain.sides
+    others = len(card.memories) - 1
+    sources = {source.id: source.name for side in plain.sides for source in side.sources[:3]}
+    sweeps = [Sweep(f"Every card from {excerpt(name, 60)}", source=source) for source, name in sources.items()]
+    if card.cause in lookalikes.CAUSES:
+        sweeps.insert(0, Sweep(f"Every card with the reason “{lookalikes.CAUSES[card.cause]}”", cause=card.cause))
+    return replace(
+        plain,
+        mark=Mark("Look-alike" if others == 1 else f"{others + 1:,} look-alikes", "accent"),
+        prompt="Are these the same memory?" + (f" {others:,} resemble the first; one at a time." if others > 1 else ""),
+        answers=(
+            Answer("1", "Keep this one", "Merged", "merge", first.id, side=0),
+            Answer("2", "Keep this one", "Merged", "merge", second.id, side=1),
+            Answer("B", "Keep both", "Kept both", "keep-both"),
+            Answer("E", "Edit and merge", "Merged", "merge", draft=max(first.text, second.text, key=len)),
+        ),
+        sweeps=tuple(sweeps),
+        member=second.id if others > 1 else None,
+    )
+
+
+KINDS: dict[str, Callable[[Core, Question], Question]] = {
+    "duplicate": _look_alike,
+}

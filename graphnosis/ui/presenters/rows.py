@@ -1,0 +1,49 @@
+"""What a list is given to show."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from graphnosis.cortex.core import Core
+from graphnosis.model.records import Memory
+from graphnosis.ui.presenters.wording import excerpt, provenance
+
+
+class Mark(NamedTuple):
+    word: str
+    tone: str = "muted"  # a name in the colour table
+
+
+class Empty(NamedTuple):
+    icon: str
+    title: str
+    why: str
+    action: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    key: str
+    text: str
+    detail: str = ""
+    marks: tuple[Mark, ...] = ()
+    action: str = ""
+    dim: bool = False
+    subject: Any = None  # the record that the row stands for
+
+    @property
+    def spoken(self) -> str:
+        action = f"Space: {self.action}" if self.action else ""
+        return ". ".join(filter(None, (self.text, *(mark.word for mark in self.marks), self.detail, action)))
+
+
+Pager = Callable[[Core, int, int], list[Row]]  # takes an offset and a limit
+
+
+def memory_marks(memory: Memory) -> tuple[Mark, ...]:
+    state = () if memory.state == "live" else (Mark(memory.state.capitalize()),)
+    return (*state, Mark("Disputed", "danger")) if memory.disputed else state
+
+
+def memory_row(memory: Memory, action: str = "") -> Row:
+    return Row(memory.id, excerpt(memory.text), provenance(memory), memory_marks(memory), action, subject=memory)

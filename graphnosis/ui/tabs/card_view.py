@@ -1,0 +1,90 @@
+"""One Check-in card: the question, two equal panes, and the answers."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
+
+from graphnosis.model.records import Memory
+from graphnosis.text.differences import Pieces
+from graphnosis.ui.presenters.questions import Answer, Question, Sweep
+from graphnosis.ui.presenters.wording import dated, excerpt, joined, sentence, sources_of
+from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Line, Part, column, frame, refill, row
+from graphnosis.ui.widgets.text import TextView
+
+
+class Pane(QFrame):
+    def __init__(self, letter: str) -> None:
+        super().__init__()
+        self._letter = letter
+        self.text = TextView(f"Memory {letter}")
+        self._heading, self._source, self._facts = Line("", "caption"), Line("", "strong"), Label("", "caption")
+        self.buttons = row()
+        self.setProperty("role", "panel")
+        origin = column(self._source, self._facts, spacing=2)
+        parts = (self._heading, self.text, frame(None, "rule"), origin, self.buttons)
+        self.setLayout(column(*parts, spacing=10, margins=(16, 14), grow=self.text))
+
+    def show_memory(self, memory: Memory, pieces: Pieces) -> None:
+        self.text.show_pieces(pieces)
+        self._heading.setText(joined(self._letter, excerpt(memory.heading or "")))
+        self._source.setText(sources_of(memory))
+        speaker, confidence = excerpt(memory.speaker or "", 30), f"confidence {memory.confidence:.0%}"
+        self._facts.setText(sentence(joined(speaker, dated(memory), confidence)))
+
+    def show_statement(self, text: str) -> None:
+        self.text.show_text(text)
+        for label in (self._heading, self._source, self._facts):
+            label.clear()
+
+
+class CardView(QWidget):
+    answered = Signal(Answer)
+    swept = Signal(Sweep)
+    skipped = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._shown: tuple[Question, str] | None = None
+        self._reason, self._prompt = Label("", "title"), Label("", "muted")
+        self.panes = (Pane("A"), Pane("B"))
+        self._buttons = row()
+        panes = row(spacing=12)
+        for pane in self.panes:
+            panes.addWidget(pane, 1)
+        self.setLayout(
+            column(column(self._reason, self._prompt, spacing=3), panes, self._buttons, spacing=12, grow=panes)
+        )
+
+    def show_question(self, question: Question, outcome: str = "") -> None:
+        """With an `outcome`, the card is settled and takes no answer."""
+        if (question, outcome) == self._shown:
+            return
+        self._shown = (question, outcome)
+        self._reason.setText(sentence(excerpt(question.card.reason, 160)))
+        self._prompt.setText(joined(excerpt(question.card.engram, 40), outcome or question.prompt))
+        answers = () if outcome else question.answers
+        if not question.sides:
+            self.panes[0].show_statement(question.statement or question.card.reason)
+        for side, pane in enumerate(self.panes):
+            pane.setVisible(side < max(len(question.sides), 1))
+            if side < len(question.sides):
+                pane.show_memory(question.sides[side], question.pieces[side])
+            refill(pane.buttons, *(self._button(answer) for answer in answers if answer.side == side))
+        shared: list[Part] = [self._button(answer) for answer in answers if answer.side is None]
+        skip = Button(f"{'Next' if outcome else 'Skip'}  (S)", self.skipped.emit, "quiet")
+        refill(
+            self._buttons, *shared, skip, STRETCH, *([self._sweeps(question)] if answers and question.sweeps else [])
+        )
+
+    def _button(self, answer: Answer) -> Button:
+        name = answer.label if answer.side is None else f"{answer.label}: memory {'AB'[answer.side]}"
+        return Button(f"{answer.label}  ({answer.key})", partial(self.answered.emit, answer), name=name)
+
+    def _sweeps(self, question: Question) -> Button:
+        button = Button("Keep both on many…", role="link")
+        menu = QMenu(button)
+        for sweep in question.sweeps:
+            menu.addAction(sweep.label.replace("&", "&&"), partial(self.swept.emit, sweep))
+        button.setMenu(menu)
+        return button

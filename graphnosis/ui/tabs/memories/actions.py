@@ -1,0 +1,115 @@
+"""The dialogs that change a memory or a source."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QCheckBox, QWidget
+
+from graphnosis.cortex import forgetting, history, links, memories, sources
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.forgetting import Erasure
+from graphnosis.model.errors import InvalidInputError
+from graphnosis.model.records import Memory, SourceRef
+from graphnosis.ui.presenters import inspecting
+from graphnosis.ui.presenters.browsing import Search
+from graphnosis.ui.presenters.rows import memory_row
+from graphnosis.ui.presenters.wording import excerpt, memories_counted
+from graphnosis.ui.session import Session
+from graphnosis.ui.widgets.basics import Choice, Label, Part, column, field, frame, labelled
+from graphnosis.ui.widgets.dialog import Form, Work, ask_for_text, engram_field
+from graphnosis.ui.widgets.rows import RowList
+from graphnosis.ui.widgets.text import TextView
+
+
+def correct(parent: QWidget, session: Session, memory: Memory, show: Callable[[str], None]) -> None:
+    corrected: list[str] = []
+
+    def save(core: Core, text: str) -> str:
+        corrected.append(memories.correct(core, memory.id, text).id)
+        return history.log(core, memory=corrected[0], kind="correct", limit=1, memories_each=0)[0].id
+
+    about = "The new text takes its place. The old one stays in History."
+    done, undone = lambda _: show(corrected[0]), partial(show, memory.id)
+    ask_for_text(parent, session, "Correct", about, memory.text, save, "Corrected.", done, undone)
+
+
+def forget(session: Session, target: str) -> None:
+    session.change(lambda core: forgetting.forget(core, target), "Forgotten. You can restore it from History.")
+
+
+def restore(session: Session, target: str) -> None:
+    session.change(lambda core: forgetting.restore(core, target), "Restored.")
+
+
+def link(parent: QWidget, session: Session, memory: Memory) -> None:
+    form = Form(parent, session, "Link to another memory", 620)
+    relation, query = Choice("Relation", inspecting.relations()), field("Find a memory", "Search for the other memory")
+    found = RowList("Memories found", lines=2)
+    found.setMinimumHeight(220)
+
+    def search(text: str) -> None:
+        session.read(
+            found,
+            Search(text, None).find,
+            lambda hits: found.show_rows([memory_row(hit.memory) for hit in hits if hit.memory.id != memory.id]),
+        )
+
+    def draw() -> Work:
+        other, chosen = found.current, relation.currentData()
+
+        def work(core: Core) -> object:
+            if other is None:
+                raise InvalidInputError("Search for the other memory, and select it in the list.")
+            return links.draw(core, memory.id, chosen, other.key)
+
+        return work
+
+    query.textChanged.connect(search)
+    this = TextView("This memory", memory.text, tallest=90)
+    form.ask(this, relation, query, frame(column(found, margins=(4, 4))), verb="Link", work=draw, said="Linked.")
+    found.opened.connect(lambda _: form.confirm.setFocus())
+    query.setFocus()
+
+
+def move(parent: QWidget, session: Session, choices: tuple[SourceRef, ...], home: str) -> None:
+    source, engram = Choice("Source"), engram_field(session, but=home)
+    for source_id, name in {each.id: each.name for each in choices}.items():
+        source.addItem(excerpt(name, 80), source_id)
+
+    def work() -> Work:
+        return partial(sources.move, source_id=source.currentData(), engram=engram.currentText())
+
+    Form(parent, session, "Move to another engram").ask(
+        Label("A source moves with all its memories, and is linked afresh where it arrives.", "muted"),
+        labelled("Source", source),
+        labelled("To the engram (pick one, or type a new name)", engram),
+        verb="Move",
+        work=work,
+        said="Moved.",
+    )
+    engram.setFocus()
+
+
+def erase(parent: QWidget, session: Session, memory: Memory) -> None:
+    def ask(preview: Erasure) -> None:
+        too = QCheckBox(f"Also erase {memories_counted(len(preview.shorter))} merged into it, shown below")
+        shorter: list[Part] = []
+        if preview.shorter:
+            shorter = [too, _texts("Shorter memories", preview.shorter), Label("Otherwise they come back.", "muted")]
+        Form(parent, session, "Erase for good?", 600).ask(
+            Label(f"This takes {memories_counted(len(preview.taken))}, counting copies and earlier versions."),
+            _texts("To be erased", preview.taken),
+            *shorter,
+            Label(f"It cannot be undone. {forgetting.BACKUPS_NOTICE}", "danger"),
+            verb="Erase",
+            work=lambda: partial(forgetting.erase, memory_id=memory.id, with_shorter=too.isChecked()),
+            said=f"Erased. {forgetting.BACKUPS_NOTICE}",
+            danger=True,
+        )
+
+    session.read(parent, lambda core: forgetting.preview_erase(core, memory.id), ask, topic="erase")
+
+
+def _texts(name: str, listed: tuple[Memory, ...]) -> QWidget:
+    whole = "\n\n".join(dict.fromkeys(memory.text for memory in listed))
+    return frame(column(TextView(name, whole, tallest=150), margins=(12, 10)))

@@ -1,0 +1,93 @@
+"""The engram dropdown, the search box, and the actions that are always at hand."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QAction, QKeyEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from graphnosis.cortex import memories
+from graphnosis.ui import theme
+from graphnosis.ui.importing import Importer
+from graphnosis.ui.session import Session
+from graphnosis.ui.settings.dialog import SettingsDialog
+from graphnosis.ui.widgets.basics import Button, Choice, Label, labelled, row, shortcut
+from graphnosis.ui.widgets.dialog import Form, Work, engram_field
+from graphnosis.ui.widgets.text import TextEditor
+
+
+class SearchBox(QLineEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self._glass = QAction(theme.icon("search"), "Search", self)
+        self.addAction(self._glass, QLineEdit.ActionPosition.LeadingPosition)
+        self.setAccessibleName("Search or ask")
+        self.setPlaceholderText("Search or ask…   Ctrl+K")
+        self.setAcceptDrops(False)  # a dropped file is for importing
+
+    def begin(self) -> None:
+        self.setFocus()
+        self.selectAll()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.clear()
+        else:
+            super().keyPressEvent(event)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange:
+            self._glass.setIcon(theme.icon("search"))
+        super().changeEvent(event)
+
+
+class TopBar(QWidget):
+    def __init__(self, session: Session, importer: Importer, lock: Callable[[], None]) -> None:
+        super().__init__()
+        self._session = session
+        self._listed: list[str] | None = None
+        self.engram, self.search = Choice("Engram", characters=12), SearchBox()
+        self.engram.activated.connect(lambda: session.choose_engram(self.engram.currentData()))
+        actions = (
+            ("Remember", self.remember, "", "add", "Ctrl+N"),
+            ("Import", importer.ask, "quiet", "import", "Ctrl+I"),
+            ("Settings", self.open_settings, "quiet", "settings", "Ctrl+,"),
+            ("Lock", lock, "quiet", "lock", "Ctrl+L"),
+        )
+        parts = (Label("Engram", "muted", wrap=False), self.engram, self.search)
+        layout = row(*parts, margins=(20, 0), spacing=10, grow=self.search)
+        layout.setContentsMargins(26, 14, 16, 6)
+        for text, act, role, icon, keys in actions:
+            button = Button(text, act, role, icon)
+            button.setToolTip(keys)
+            layout.addWidget(button)
+            shortcut(self, keys, act)
+        self.setLayout(layout)
+        shortcut(self, "Ctrl+K", self.search.begin)
+        self.show_engrams()
+
+    def show_engrams(self) -> None:
+        names = [engram.name for engram in self._session.engrams if not engram.archived]
+        if names != self._listed:
+            self._listed = names
+            self.engram.clear()
+            self.engram.addItem("All engrams", None)
+            for name in names:
+                self.engram.addItem(name, name)
+        chosen = self._session.engram
+        self.engram.setCurrentIndex(names.index(chosen) + 1 if chosen in names else 0)
+
+    def remember(self) -> None:
+        editor = TextEditor("Text", hint="Something worth keeping, in your own words. Ctrl+Enter saves it.")
+        engram = engram_field(self._session)
+
+        def save() -> Work:
+            text, name = editor.written(), engram.currentText()
+            return lambda core: memories.remember(core, text, name)
+
+        form = Form(self, self._session, "Remember", 560)
+        form.ask(editor, labelled("In the engram", engram), verb="Save", work=save, said="Remembered.")
+        editor.setFocus()
+
+    def open_settings(self) -> None:
+        SettingsDialog(self, self._session)

@@ -1,0 +1,105 @@
+"""The health ring, meters and trend lines."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from graphnosis.ui import theme
+
+_FULL_TURN = 360 * 16
+
+
+class Ring(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.score: int | None = None
+        self.setFixedSize(128, 128)
+        self.show_score(None)
+
+    def show_score(self, score: int | None) -> None:
+        self.score = score
+        self.setAccessibleName(f"Memory health: {'not measured yet' if score is None else f'{score} of 100'}")
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect()).adjusted(7, 7, -7, -7)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(_pen("raised", 10))
+            painter.drawEllipse(area)
+            if self.score:
+                painter.setPen(_pen("accent_fill", 10))
+                painter.drawArc(area, _FULL_TURN // 4, -_FULL_TURN * self.score // 100)
+            painter.setPen(theme.colour("muted"))
+            painter.drawText(area.translated(0, 24), Qt.AlignmentFlag.AlignCenter, "of 100")
+            font = QFont(self.font())
+            font.setPixelSize(36)
+            font.setWeight(QFont.Weight.DemiBold)
+            painter.setFont(font)
+            painter.setPen(theme.colour("faint" if self.score is None else "text"))
+            painter.drawText(area.translated(0, -7), Qt.AlignmentFlag.AlignCenter, str(self.score or 0))
+
+
+class Meter(QWidget):
+    """A bar filled to a share from 0 to 1."""
+
+    def __init__(self, share: float = 0, tone: str = "accent_fill") -> None:
+        super().__init__()
+        self._share, self._tone = share, tone
+        self.setFixedHeight(6)
+        self.setMinimumWidth(30)
+
+    def show_share(self, share: float, tone: str = "accent_fill") -> None:
+        self._share, self._tone = share, tone
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            for share, tone in ((1.0, "line"), (self._share, self._tone)):
+                painter.setBrush(theme.colour(tone))
+                painter.drawRoundedRect(QRectF(0, 0, self.width() * share, self.height()), 3, 3)
+
+
+class Trend(QWidget):
+    """Series of values from 0 to 1, evenly spaced. The second is dashed, so that colour is not the only sign."""
+
+    def __init__(self, name: str, height: int) -> None:
+        super().__init__()
+        self._series: Sequence[Sequence[float]] = ()
+        self.setAccessibleName(name)
+        self.setFixedHeight(height)
+        self.setMinimumWidth(110)
+
+    def show_series(self, *series: Sequence[float]) -> None:
+        self._series = series
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = QRectF(self.rect()).adjusted(4, 4, -5, -4)
+        with QPainter(self) as painter:
+            painter.setPen(_pen("line", 1))
+            for height in (area.top(), area.center().y(), area.bottom()):
+                painter.drawLine(QPointF(area.left(), height), QPointF(area.right(), height))
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, values in enumerate(self._series):
+                if values:
+                    _draw_series(painter, area, [*values] * (2 if len(values) == 1 else 1), dashed=place > 0)
+
+
+def _draw_series(painter: QPainter, area: QRectF, values: list[float], dashed: bool) -> None:
+    tone, step = "muted" if dashed else "accent", area.width() / (len(values) - 1)
+    points = [
+        QPointF(area.left() + at * step, area.bottom() - value * area.height()) for at, value in enumerate(values)
+    ]
+    painter.setPen(_pen(tone, 2, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
+    painter.drawPolyline(points)
+    painter.setPen(_pen(tone, 7))
+    painter.drawPoint(points[-1])
+
+
+def _pen(tone: str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    return QPen(theme.colour(tone), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)

@@ -1,0 +1,28 @@
+"""Pages with their names in a list beside them."""
+
+from collections.abc import Mapping
+
+from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+
+from graphnosis.ui.widgets.basics import row
+
+
+class Pages(QWidget):
+    def __init__(self, name: str, pages: Mapping[str, QWidget]) -> None:
+        super().__init__()
+        self._pages = dict(pages)
+        self._names, stack = QListWidget(), QStackedWidget()
+        self._names.setProperty("role", "pages")
+        self._names.setAccessibleName(name)
+        self._names.setFixedWidth(150)
+        self.setLayout(row(self._names, stack, spacing=14, grow=stack))
+        for title, page in pages.items():
+            self._names.addItem(title)
+            stack.addWidget(page)
+        self._names.currentRowChanged.connect(stack.setCurrentIndex)
+        self._names.setCurrentRow(0)
+        self.setFocusProxy(self._names)
+
+    def show_page(self, title: str) -> QWidget:
+        self._names.setCurrentRow(list(self._pages).index(title))
+        return self._pages[title]

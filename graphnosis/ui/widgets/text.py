@@ -1,0 +1,70 @@
+"""A memory's whole text, to read or to edit."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, QSizeF
+from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextOption
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from graphnosis.ui import theme
+
+
+class TextView(QTextEdit):
+    """With `tallest` it is as high as its text up to that many pixels, and scrolls beyond."""
+
+    def __init__(self, name: str, text: str = "", tallest: int = 0) -> None:
+        super().__init__()
+        self._pieces: Sequence[tuple[str, bool]] = ()
+        self._tallest = tallest
+        self.setAccessibleName(name)
+        self.setReadOnly(True)
+        self.setUndoRedoEnabled(False)
+        self.setTabChangesFocus(True)
+        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        self.document().setDocumentMargin(1)
+        if tallest:
+            self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self.show_text(text)
+
+    def show_text(self, text: str) -> None:
+        self.show_pieces([(text, False)])
+
+    def show_pieces(self, pieces: Sequence[tuple[str, bool]]) -> None:
+        """Marked pieces are tinted and underlined, so that colour is not the only sign."""
+        if pieces != self._pieces:
+            self._pieces = pieces
+            self._write()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.StyleChange and any(marked for _, marked in self._pieces):
+            self._write()
+        super().changeEvent(event)
+
+    def _write(self) -> None:
+        plain, different = QTextCharFormat(), QTextCharFormat()
+        different.setBackground(theme.tint("warning"))
+        different.setFontUnderline(True)
+        self.clear()
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        for piece, marked in self._pieces:
+            cursor.insertText(piece, different if marked else plain)
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def _fit(self, size: QSizeF) -> None:
+        self.setFixedHeight(min(int(size.height()) + 4, self._tallest))
+
+
+class TextEditor(QPlainTextEdit):
+    def __init__(self, name: str, text: str = "", hint: str = "") -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setPlaceholderText(hint)
+        self.setTabChangesFocus(True)
+        self.setPlainText(text)
+        self.moveCursor(QTextCursor.MoveOperation.End)
+
+    def written(self) -> str:
+        """Unlike toPlainText, this keeps no-break spaces."""
+        return self.document().toRawText().replace("\u2029", "\n")

@@ -1,0 +1,132 @@
+"""The main window: one screen at a time, and the way from locked to unlocked and back."""
+
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
+
+from graphnosis.cortex import core as cortex
+from graphnosis.cortex.sample import sample_cortex
+from graphnosis.model.errors import GraphnosisError
+from graphnosis.ui.gate.first_run import FirstRun, Welcome
+from graphnosis.ui.gate.page import Notice
+from graphnosis.ui.gate.unlock import Unlock
+from graphnosis.ui.keeper import Keeper, Listen, Opened, Opener
+from graphnosis.ui.session import Message, Session
+from graphnosis.ui.tasks import Failed, Tasks
+from graphnosis.ui.workspace import Workspace
+
+
+class MainWindow(QMainWindow):
+    unlocked = Signal(Session)
+    locked = Signal()
+
+    def __init__(self, path: Path | None, listen: Listen, passphrase: str | None = None) -> None:
+        super().__init__()
+        self.session: Session | None = None
+        # Opening and closing share the one writing thread, so an unlock waits for the lock before it.
+        self.tasks = Tasks()
+        self._path, self._keeper = path, Keeper(listen)
+        self.setWindowTitle("Graphnosis")
+        self.setMinimumSize(980, 620)
+        self.resize(1180, 760)
+        if path is None:
+            self._open_sample()
+        else:
+            self._show(Notice("Graphnosis", "Looking for your cortex…"))
+            self._find(path, passphrase)
+
+    def lock(self) -> None:
+        """Destroys every widget that has shown the cortex, and closes it behind the locked screen."""
+        if self.session is None:
+            return
+        self._end_session()
+        if self._path is None:
+            self._show(
+                Notice("The sample is closed", "Nothing in it was kept.", "Open a new sample", self._open_sample)
+            )
+        else:
+            self._show(Notice("Graphnosis", "Locking…"))
+            self._find(self._path)
+        self.locked.emit()
+
+    def shut_down(self) -> None:
+        """Blocks until the cortex is closed, so it is for after the event loop."""
+        self._end_session()
+        self.tasks.close()
+        self.tasks.wait("write")
+        self._keeper.close()
+
+    def _find(self, path: Path, passphrase: str | None = None) -> None:
+        def show(exists: bool) -> None:
+            if not exists:
+                self._show(FirstRun(path, lambda opener, failed: self._open(opener, self._welcome, failed)))
+                return
+            page = Unlock(path, lambda opener, failed: self._open(opener, self._enter, failed))
+            self._show(page)
+            if passphrase:
+                page.attempt(lambda: closing(cortex.unlock(path, passphrase)))
+
+        self.tasks.run("read", self, lambda: cortex.exists(path), show, self._give_up)
+
+    def _open(self, opener: Opener, done: Callable[[Opened], object], failed: Failed) -> None:
+        self.tasks.run("write", self, lambda: self._keeper.open(opener), done, failed)
+
+    def _welcome(self, opened: Opened) -> None:
+        def start(importing: bool) -> None:
+            session = self._enter(opened)
+            session.tab_wanted.emit("Memories")
+            if importing:
+                session.import_wanted.emit()
+
+        self._show(Welcome(lambda: start(True), self._open_sample, lambda: start(False)))
+
+    def _open_sample(self) -> None:
+        def enter(opened: Opened) -> None:
+            about = "This is a sample cortex. Try anything: nothing in it is kept."
+            self._enter(opened, sample=True).said.emit(
+                Message(about, "Back to my cortex", self.lock) if self._path else Message(about)
+            )
+
+        self._show(Notice("Preparing the sample", "Importing a few notes and running the real passes over them…"))
+        self._open(sample_cortex, enter, self._give_up)
+
+    def _enter(self, opened: Opened, sample: bool = False) -> Session:
+        self.session = Session(opened)
+        self.setWindowTitle("Graphnosis (sample)" if sample else "Graphnosis")
+        self._show(Workspace(self.session, self.lock))
+        self.unlocked.emit(self.session)
+        return self.session
+
+    def _end_session(self) -> None:
+        session, self.session = self.session, None
+        if session is None:
+            return
+        session.close()
+        self.setWindowTitle("Graphnosis")
+        tasks, keeper = session.tasks, self._keeper
+
+        def close() -> None:
+            try:
+                tasks.wait("write")
+                keeper.stop_services()
+                tasks.wait("job", "read")
+            finally:
+                keeper.close()
+
+        self.tasks.run("write", self, close, lambda _: session.deleteLater(), self._give_up)
+
+    def _give_up(self, error: GraphnosisError) -> None:
+        self._show(Notice("Graphnosis cannot go on", str(error), "Quit", self.close))
+
+    def _show(self, screen: QWidget) -> None:
+        if old := self.takeCentralWidget():
+            for dialog in old.findChildren(QDialog):
+                dialog.hide()
+            old.setParent(self)  # hidden, and Qt's to delete
+            old.deleteLater()
+        self.setCentralWidget(screen)
+        screen.show()
+        screen.setFocus()

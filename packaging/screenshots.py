@@ -1,0 +1,128 @@
+"""Drives the real window on the sample cortex, and writes every screen in light and dark.
+
+    xvfb-run -a -s "-screen 0 1600x1000x24" python packaging/screenshots.py FOLDER
+
+The pictures that the manual uses are also written to docs/images/.
+"""
+
+import sys
+import tempfile
+from contextlib import nullcontext
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.append(str(ROOT))  # for the tests' driver
+
+from graphnosis.ui import theme  # noqa: E402
+from graphnosis.ui.app import application  # noqa: E402
+from graphnosis.ui.tabs.consolidation.tab import ConsolidationTab  # noqa: E402
+from graphnosis.ui.window import MainWindow  # noqa: E402
+from tests.ui.driver import Driver  # noqa: E402
+
+IN_THE_MANUAL = {"consolidation-light": "consolidation", "check-in-light": "check-in", "question-dark": "question"}
+
+
+class Camera:
+    def __init__(self, app, folder):
+        self.app, self.folder = app, folder
+
+    def take(self, driver, name):
+        for scheme in ("dark", "light"):
+            theme.apply(self.app, scheme == "dark")
+            driver.settle()
+            picture = driver.front.grab().toImage()
+            picture.save(str(self.folder / f"{name}-{scheme}.png"))
+            if kept := IN_THE_MANUAL.get(f"{name}-{scheme}"):
+                picture.convertToFormat(QImage.Format.Format_RGB888).save(
+                    str(ROOT / "docs" / "images" / f"{kept}.png"), quality=0
+                )
+
+    def take_dialog(self, driver, name):
+        self.take(driver, name)
+        driver.front.reject()
+        driver.settle()
+
+
+def first_run(camera, folder):
+    driver = Driver(MainWindow(folder / "cortex", nullcontext))
+    driver.settle()
+    camera.take(driver, "first-run")
+    for name in ("Passphrase", "Passphrase again"):
+        driver.fill(name, "a picture of a passphrase")
+    driver.click("Continue")
+    camera.take(driver, "recovery-phrase")
+    words = driver.recovery_words()
+    driver.click("I have written")
+    camera.take(driver, "confirm-phrase")
+    driver.confirm_words(words)
+    camera.take(driver, "welcome")
+    driver.click("Import something")
+    camera.take_dialog(driver, "import")
+    for title in ("Check-in", "Memories", "Deterministic Consolidation"):
+        driver.show_tab(title)
+        camera.take(driver, f"empty-{title.split()[-1].lower()}")
+    driver.workspace.importer.start([str(ROOT / "resources" / "sample" / "Home"), str(folder / "missing.md")], "Home")
+    driver.settle()
+    driver.click("Show receipt")
+    camera.take_dialog(driver, "receipt")
+    driver.click("Lock")
+    driver.fill("Passphrase", "not that one")
+    driver.click("Unlock")
+    camera.take(driver, "unlock")
+    driver.click("Use recovery phrase")
+    camera.take(driver, "recover")
+    driver.close()
+
+
+def sample(camera):
+    driver = Driver(MainWindow(None, nullcontext))
+    driver.settle()
+    driver.click("Dismiss")
+    camera.take(driver, "check-in-first")
+    driver.choose("Cards", "Look-alike")
+    camera.take(driver, "check-in")
+    driver.show_tab("Deterministic Consolidation")
+    camera.take(driver, "consolidation")
+    driver.click("Confidence")
+    camera.take_dialog(driver, "health-part")
+    driver.choose("Self-healing", "longer", "Return")
+    camera.take_dialog(driver, "merge")
+    driver.choose("Goals & Strategic Thinking", "Halcyon", "Return")
+    camera.take_dialog(driver, "goal")
+    bar = driver.workspace.tab(ConsolidationTab).page.verticalScrollBar()
+    bar.setValue(bar.maximum())
+    camera.take(driver, "schedule")
+    driver.show_tab("Memories")
+    driver.choose("Sources", "halcyon")
+    driver.choose("Memories", "Sign the contract")
+    camera.take(driver, "memories")
+    for action in ("Link", "Erase"):
+        driver.click(action)
+        camera.take_dialog(driver, action.lower())
+    driver.fill("Search or ask", "Halcyon launch")
+    camera.take(driver, "search")
+    driver.fill("Search or ask", "Is Socrates a mortal?")
+    camera.take(driver, "question")
+    driver.show_tab("History")
+    camera.take(driver, "history")
+    driver.click("Settings")
+    camera.take(driver, "settings-engrams")
+    driver.front.pages.show_page("Upkeep")
+    camera.take_dialog(driver, "settings-upkeep")
+    driver.close()
+
+
+def main():
+    folder = Path(sys.argv[1])
+    for each in (folder, ROOT / "docs" / "images"):
+        each.mkdir(parents=True, exist_ok=True)
+    camera = Camera(application(), folder)
+    with tempfile.TemporaryDirectory() as scratch:
+        first_run(camera, Path(scratch))
+    sample(camera)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,140 @@
+"""Drives the real window as a person would: by the names and texts that it shows."""
+
+import re
+import time
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QLabel,
+    QLineEdit,
+    QPlainTextEdit,
+    QTextEdit,
+    QWidget,
+)
+
+from graphnosis.ui.widgets.rows import RowList
+
+_PATIENCE_SECONDS = 90
+
+
+class Driver:
+    def __init__(self, window):
+        self.window = window
+        window.resize(1100, 700)
+        window.show()
+
+    @property
+    def workspace(self):
+        return self.window.centralWidget()
+
+    @property
+    def front(self):
+        """The innermost open dialog, or else the window."""
+        dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
+        return dialogs[-1] if dialogs else self.window
+
+    def until(self, condition, patience=_PATIENCE_SECONDS):
+        deadline = time.monotonic() + patience
+        while not condition():
+            assert time.monotonic() < deadline, f"Gave up waiting. The window shows: {self.shown()[:1500]}"
+            self._turn()
+
+    def settle(self):
+        """Until no work has been outstanding for longer than the search box's pause."""
+        quiet_since = time.monotonic()
+
+        def quiet():
+            nonlocal quiet_since
+            session = self.window.session
+            if not (self.window.tasks.idle and (session is None or session.tasks.idle)):
+                quiet_since = time.monotonic()
+            return time.monotonic() - quiet_since > 0.13
+
+        self.until(quiet)
+
+    def find(self, name, kind=QWidget):
+        found = [w for w in self.front.findChildren(kind) if w.isVisible() and w.accessibleName() == name]
+        assert found, f"Nothing is named {name!r}. The window shows: {self.shown()[:1500]}"
+        return found[0]
+
+    def click(self, name):
+        buttons = [b for b in self.front.findChildren(QAbstractButton) if b.isVisible() and b.isEnabled()]
+        names = [button.accessibleName() or button.text() for button in buttons]
+        starting = [at for at, each in enumerate(names) if each.startswith(name)]
+        assert starting, f"No button {name!r} among {names}"
+        buttons[names.index(name) if name in names else starting[0]].click()
+        self.settle()
+
+    def fill(self, name, text):
+        widget = self.find(name, QComboBox if name == "Engram" else QWidget)
+        if isinstance(widget, QPlainTextEdit):
+            widget.setPlainText(text)
+        elif isinstance(widget, QComboBox):
+            widget.setCurrentText(text)
+        else:
+            widget.setText(text)
+        self.settle()
+
+    def press(self, keys):
+        self.front.activateWindow()
+        self.until(self.front.isActiveWindow)
+        combination = QKeySequence(keys)[0]
+        QTest.keyClick(self.front.windowHandle(), combination.key(), combination.keyboardModifiers())
+        self.settle()
+
+    def show_tab(self, title):
+        self.workspace.show_tab(title)
+        self.settle()
+
+    def rows(self, name):
+        return self.find(name, RowList).rows
+
+    def choose(self, name, text, key=None):
+        """Moves to the first row that says `text`, and presses `key` on it."""
+        listing = self.find(name, RowList)
+        places = [place for place, row in enumerate(listing.rows) if text in row.spoken]
+        assert places, f"No row says {text!r} among {[row.spoken for row in listing.rows]}"
+        listing.setCurrentIndex(listing.model().index(places[0]))
+        if key:
+            QTest.keyClick(listing, Qt.Key[f"Key_{key}"])
+        self.settle()
+
+    def recovery_words(self):
+        return dict(re.findall(r"^(\d+)\.\s+(\w+)$", self.shown(), re.MULTILINE))
+
+    def confirm_words(self, words):
+        for number in re.findall(r"^Word (\d+)$", self.shown(), re.MULTILINE):
+            self.fill(f"Word {number}", words[number])
+        self.click("Create my cortex")
+
+    def shown(self, hidden_too=False):
+        said = []
+        for widget in (self.window if hidden_too else self.front).findChildren(QWidget):
+            if not (hidden_too or widget.isVisible()):
+                continue
+            if isinstance(widget, QLabel | QAbstractButton | QLineEdit):
+                said.append(widget.text())
+            elif isinstance(widget, QTextEdit | QPlainTextEdit):
+                said.append(widget.toPlainText())
+            elif isinstance(widget, QComboBox):
+                said += [widget.itemText(place) for place in range(widget.count())]
+            elif isinstance(widget, RowList):
+                said += [row.spoken for row in widget.rows]
+        return "\n".join(filter(None, said)).replace("\u200b", "")
+
+    def close(self):
+        self.window.close()
+        self.window.shut_down()
+        self.window.deleteLater()
+        self._turn()
+
+    def _turn(self):
+        QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+        time.sleep(0.002)
