@@ -22,6 +22,7 @@ _MARKS = {"sup": inline.RAISED, "sub": inline.LOWERED, "q": ("“", "”")}
 _MARKS |= dict.fromkeys(("s", "del", "strike"), inline.STRUCK) | dict.fromkeys(("code", "tt"), inline.CODE)
 _LINE_BREAK = "\x00"  # the parser lets no NUL through, so it can stand for <br> while spaces collapse
 _BLANK_LINE = re.compile(r"\x00(?: ?\x00)+")
+_FOOTNOTE_MARK = re.compile(r"\[?(\d{1,3})\]? ?(?:\([\d, ]+\))?")
 _ICON = re.compile(r"!\[\S*\]\((?!https?:)\S*\)")
 _WORD_CHARACTER = re.compile(r"[^\x00-/:-@\[-`{-\xbf\u2000-\u206f\u2190-\u21ff]")
 _LAYOUT_SIGNS = ("heading", "row", "columns", "break")  # no cell of data holds these
@@ -119,7 +120,11 @@ class Page:
             self._main_starts.append(len(self._pieces))
         element.is_content = is_main or tag in _CONTENT_TAGS
         self._in_content += element.is_content
-        if tag in _HEADINGS or tag in ("pre", "dt", "title") or "admonition-title" in attributes.get("class", ""):
+        if (
+            tag in _HEADINGS
+            or tag in ("pre", "dt", "title")
+            or attributes.get("class") in ("admonition-title", "rubric")
+        ):
             element.kind = "heading" if tag in _HEADINGS else "whole" if tag == "pre" else "lead"
             self._preformatted += tag == "pre"
             self._kinds.append(element)
@@ -247,6 +252,8 @@ class Page:
             paragraph = "\n".join(line.strip() for line in paragraph.split(_LINE_BREAK)).strip()
             if paragraph in ("[ ]", "[x]"):
                 self._prefix = paragraph + " "
+            elif self._containers[-1].tag == "aside" and (mark := _FOOTNOTE_MARK.fullmatch(paragraph)):
+                self._prefix = f"[{mark[1]}] "
             elif paragraph and not _ICON.fullmatch(paragraph):
                 suffix = (" " if paragraph[-1] in ":.?!" else ": ") if inside.kind == "lead" else ""
                 level = _HEADINGS.get(inside.tag, 0)

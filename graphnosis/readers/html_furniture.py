@@ -19,7 +19,7 @@ _UNSEEN_TAGS = frozenset(
 )
 _UNSEEN_CLASSES = frozenset(
     {"headerlink", "sr-only", "visually-hidden", "screen-reader-text", "skip-link", "mw-editsection"}
-    | {"copybutton", "linenos", "fn-bracket"}
+    | {"copybutton", "linenos"}
 )
 _UNSEEN_STYLE = re.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _SURE_ROLES = frozenset({"navigation", "banner", "contentinfo", "search", "menu", "menubar", "toolbar"})

@@ -39,6 +39,7 @@ def test_furniture_is_left_out(read_as):
         ("<p>These three were sold:<ul><li><a href=a>A</a><li><a href=b>B</a><li><a href=c>C</a></ul>", ["These three were sold:", "A", "B", "C"]),
         ("<dl><dt><button>Why?</button><dd>Because.<button>Copy</button></dl>", ["Why? Because."]),
         ("<p>Text.</p><noscript>Turn on scripts.</noscript>", ["Text."]),
+        ("<section><aside><span>[<a href=#r>1</a>]</span><p>Or in July, some say.</aside></section>", ["[1] Or in July, some say."]),
         ("<html><body><p>In.</p></body></html><p>After.", ["In.", "After."]),
         ("<html><head><title>T</title><body>" + "<font>" * 500 + "Deep.", ["Deep."]),
     ],
