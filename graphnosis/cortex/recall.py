@@ -1,15 +1,39 @@
-"""Recall."""
+"""Recall: reads what a query needs, and hands it to the pure ranking in graphnosis.recall."""
 
-import re
+import threading
 from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from graphnosis.cortex.access import visible
 from graphnosis.cortex.beliefs.stated import with_beliefs
 from graphnosis.cortex.core import Core
+from graphnosis.cortex.inputs import checked_limit
 from graphnosis.model.hits import Hit
 from graphnosis.model.ids import row_of
+from graphnosis.model.tables import LinkTable, MemoryTable
+from graphnosis.model.times import today
+from graphnosis.recall.candidates import Candidates, Search, Snapshot
+from graphnosis.recall.folding import Fold, Folder
+from graphnosis.recall.query import Query, Word, read_query
+from graphnosis.recall.ranking import Ranking, rank
+from graphnosis.recall.reasons import why
+from graphnosis.recall.scope import Scope, scope_of
+from graphnosis.recall.steps import LinkIndex, index_links
+from graphnosis.recall.words import WordMatches, match_words
 from graphnosis.store import memories, recalls, search
-from graphnosis.text.searchable import searchable
+from graphnosis.store.database import Connection
+
+CANDIDATES = 150
+_SCOPES_KEPT = 4
+
+
+class Prepared(NamedTuple):
+    search: Search
+    words: WordMatches
+    snapshot: Snapshot
 
 
 def recall(
@@ -22,14 +46,9 @@ def recall(
     typing: bool = False,
 ) -> list[Hit]:
     """With `typing`, the last word may be unfinished. With `record`, the hits count for reinforcement."""
-    table = core.index.memories()
-    with core.read() as conn:
-        groups = table.groups(visible(core, conn, engram))
-        found = search.matches(conn, re.findall(r"\w+", searchable(query)), prefix=typing)
-        best = sorted((-score, row) for row, score in found if row < len(groups) and groups[row] >= 0)[:limit]
-        loaded = memories.load(conn, [row for _, row in best])
-    hits = [Hit(memory, -score, "has the words") for memory, (score, _) in zip(loaded, best, strict=False)]
-    hits = with_beliefs(core, hits)
+    limit = checked_limit(limit) or 0
+    prepared = prepare(core, query, engram, typing=typing)
+    hits = with_beliefs(core, _hits(core, prepared, limit)) if prepared and limit else []
     if record:
         record_recall(core, hits)
     return hits
@@ -41,3 +60,94 @@ def record_recall(core: Core, hits: Sequence[Hit]) -> None:
         with core.write() as write:
             beliefs = dict.fromkeys(row_of("belief", belief.id) for hit in hits for belief in hit.beliefs)
             recalls.record(write, [row_of("memory", hit.memory.id) for hit in hits], beliefs)
+
+
+def prepare(core: Core, text: str, engram: str | None, *, typing: bool = False) -> Prepared | None:
+    """Scores the query against every memory. None when there is nothing to look for, or nothing to look in."""
+    query = read_query(text, today(core.clock()), typing=typing)
+    with core.read() as conn:
+        asked = visible(core, conn, engram)
+        reachable = asked if engram is None else visible(core, conn)
+    if not query.words or not asked:
+        return None
+    kept: _Kept = core.caches.get("recall") or core.caches.setdefault("recall", _Kept())
+    table, links = core.index.memories_and_links()
+    with core.read() as conn:
+        snapshot = kept.snapshot(conn, table, links, asked, reachable)
+        if not len(snapshot.scope.rows):
+            return None
+        words = match_words(snapshot.scope, snapshot.facets, _uses(conn, kept.stemmer, query))
+    by_meaning = not query.only_stop_words and not all(word.literal for word in query.words)
+    vectors = core.index.vectors(table) if by_meaning else None
+    return Prepared(Search(snapshot, query, words, vectors), words, snapshot)
+
+
+class _Kept:
+    """What recall keeps between queries. Each part catches up with only what has changed."""
+
+    def __init__(self) -> None:
+        self.stemmer = search.Stemmer()
+        self._lock = threading.Lock()
+        self._facets = search.NO_FACETS
+        self._link_index: LinkIndex | None = None
+        self._scopes: dict[tuple[frozenset[int], frozenset[int]], Scope] = {}
+
+    def snapshot(
+        self, conn: Connection, table: MemoryTable, links: LinkTable, asked: frozenset[int], reachable: frozenset[int]
+    ) -> Snapshot:
+        with self._lock:
+            if len(self._facets.length) < len(table.root):
+                self._facets = search.facets(conn, self._facets, len(table.root))
+            self._link_index = index_links(self._link_index, links)
+            scope = self._scopes.pop((asked, reachable), None)
+            # The index hands out the same arrays until a memory changes.
+            if scope is None or scope.root is not table.root:
+                scope = scope_of(table, self._facets, asked, reachable)
+            self._scopes = dict([*self._scopes.items(), ((asked, reachable), scope)][-_SCOPES_KEPT:])
+            return Snapshot(scope, table, self._facets, links, self._link_index)
+
+
+def _uses(conn: Connection, stemmer: search.Stemmer, query: Query) -> list[tuple[Word, NDArray[np.int64]]]:
+    by_stem = dict(zip(stemmer.stems([word.term for word in query.words]), query.words, strict=True))
+    found = []
+    for stem, word in by_stem.items():
+        rows = search.uses(conn, stem)
+        if word.unfinished:
+            rows = np.concatenate((rows, search.uses_of_beginning(conn, word.term)))
+        found.append((word, rows))
+    return found
+
+
+def _hits(core: Core, prepared: Prepared, limit: int) -> list[Hit]:
+    count = max(CANDIDATES, 2 * limit)
+    while found := prepared.search.candidates(count):
+        ranking = rank(found)
+        with core.read() as conn:
+            folds = _folds(conn, found, ranking, limit)
+        if len(folds) == limit or found.complete:
+            return [
+                Hit(
+                    fold.memory,
+                    float(ranking.scores[fold.place]),
+                    why(fold.memory, fold.place, found, ranking, prepared.words.terms),
+                    elsewhere=bool(found.elsewhere[fold.place]),
+                    lookalikes=tuple(fold.lookalikes),
+                )
+                for fold in folds
+            ]
+        count *= 4  # look-alikes took the places
+    return []
+
+
+def _folds(conn: Connection, found: Candidates, ranking: Ranking, limit: int) -> list[Fold]:
+    folder, start, size = Folder(), 0, limit + 2
+    while start < len(ranking.order) and len(folder.folds) < limit:
+        places = ranking.order[start : start + size]
+        place_of = dict(zip(found.rows[places].tolist(), places.tolist(), strict=True))
+        likenesses = search.likenesses(conn, place_of)
+        for memory in memories.load(conn, list(place_of)):
+            if memory.state == "live":  # it may have changed since the snapshot
+                row = row_of("memory", memory.id)
+                folder.add(place_of[row], memory, likenesses[row])
+        start, size = start + size, 2 * size
+    return folder.folds[:limit]

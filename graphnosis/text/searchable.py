@@ -5,7 +5,7 @@ import unicodedata
 
 _UNSPACED_RUN = re.compile(r"[\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003134f]+")
 _NAME_WITH_SIGNS = re.compile(r"\b([a-z]+)(\+\+|#)(?![\w+#])")
-_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b\u2060\ufeff]")
+_ACCENTS = re.compile("[\u0300-\u036f\u00ad\u200b\u2060\ufe00-\ufe0f\ufeff]")
 # Letters whose stroke Unicode does not treat as an accent.
 _STROKED = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
 
