@@ -11,12 +11,14 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QScrollArea
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT))  # for the tests' driver
 
 from graphnosis.ui import theme  # noqa: E402
 from graphnosis.ui.app import application  # noqa: E402
+from graphnosis.ui.tabs.beliefs.tab import BeliefsTab  # noqa: E402
 from graphnosis.ui.tabs.consolidation.tab import ConsolidationTab  # noqa: E402
 from graphnosis.ui.window import MainWindow  # noqa: E402
 from tests.ui.driver import Driver  # noqa: E402
@@ -80,7 +82,9 @@ def sample(camera):
     driver = Driver(MainWindow(None, nullcontext))
     driver.settle()
     driver.click("Dismiss")
-    camera.take(driver, "check-in-first")
+    camera.take(driver, "conflict")
+    driver.choose("Cards", "Prediction")
+    camera.take(driver, "prediction")
     driver.choose("Cards", "Look-alike")
     camera.take(driver, "check-in")
     driver.show_tab("Deterministic Consolidation")
@@ -105,6 +109,17 @@ def sample(camera):
     camera.take(driver, "search")
     driver.fill("Search or ask", "Is Socrates a mortal?")
     camera.take(driver, "question")
+    driver.fill("Search or ask", "")
+    driver.show_tab("Beliefs")
+    driver.choose("Beliefs", "daylight")
+    camera.take(driver, "belief")
+    driver.click("Add evidence")
+    camera.take_dialog(driver, "evidence")
+    bar = driver.workspace.tab(BeliefsTab).page.findChild(QScrollArea).verticalScrollBar()
+    bar.setValue(bar.maximum())
+    camera.take(driver, "belief-evidence")
+    driver.click("Add a belief")
+    camera.take_dialog(driver, "new-belief")
     driver.show_tab("History")
     camera.take(driver, "history")
     driver.click("Settings")

@@ -10,9 +10,9 @@ from graphnosis.cortex import history
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.job import Job
 from graphnosis.model.errors import GraphnosisError
-from graphnosis.model.ids import is_id
 from graphnosis.model.records import Engram, Operation, Progress
 from graphnosis.ui.keeper import Opened
+from graphnosis.ui.presenters.journal import with_operation
 from graphnosis.ui.presenters.wording import scan_summary
 from graphnosis.ui.tasks import Failed, Tasks
 
@@ -20,6 +20,7 @@ R = TypeVar("R")
 SCAN = "Scanning"
 _PROGRESS_MS = 120
 _POLL_MS = 700
+_MOST_POLLS_PUT_OFF = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,10 +69,12 @@ class Session(QObject):
         self.jobs: list[RunningJob] = []
         self._core = opened.core
         self._marks: tuple[int, tuple[int, int]] | None = None
-        self._polling = self._was_busy = False
+        self._was_busy = False
+        self._polls_put_off = 0
         self._undoable: list[tuple[str, Callable[[], object]]] = []
+        self.poll()
         self._every(_PROGRESS_MS, self._pass_on_progress)
-        self._every(_POLL_MS, self._poll_unless_polling)
+        self._every(_POLL_MS, self._poll_in_turn)
 
     def read(
         self,
@@ -93,19 +96,23 @@ class Session(QObject):
         failed: Failed | None = None,
         undone: Callable[[], object] = _ignore,
     ) -> None:
-        """Work that returns an operation's id is offered for Undo, after which `undone` is called."""
+        """If there is something `said`, its operation is offered for Undo, after which `undone` is called."""
 
-        def finish(result: R) -> None:
-            if isinstance(result, str) and is_id("operation", result):
-                self._undoable.append((result, undone))
+        def finish(outcome: tuple[R, str | None]) -> None:
+            result, operation = outcome
+            if operation:
+                self._undoable.append((operation, undone))
                 self.said.emit(Message(said, "Undo", self.undo_last))
             elif said:
                 self.said.emit(Message(said))
             done(result)
             self.poll()
 
+        def run() -> tuple[R, str | None]:
+            return with_operation(core, work) if said else (work(core), None)
+
         core = self._core
-        self.tasks.run("write", self, lambda: work(core), finish, failed or self.complain)
+        self.tasks.run("write", self, run, finish, failed or self.complain)
 
     def undo(self, operation: str, done: Callable[[], object] = _ignore) -> None:
         def finish(_: Operation) -> None:
@@ -162,8 +169,8 @@ class Session(QObject):
         self.said.emit(Message(str(error), failure=True))
 
     def poll(self) -> None:
-        self._polling = True
-        self.read(self, history.marks, self._compare, self._poll_failed, "marks")
+        self._polls_put_off = 0
+        self.read(self, history.marks, self._compare, topic="marks")
 
     def close(self) -> None:
         for timer in self.findChildren(QTimer):
@@ -179,16 +186,14 @@ class Session(QObject):
         timer.timeout.connect(call)
         timer.start(milliseconds)
 
-    def _poll_unless_polling(self) -> None:
-        if not self._polling:
+    def _poll_in_turn(self) -> None:
+        """During an import every poll finds a change, which would replace a slow read before it was ever shown."""
+        self._polls_put_off += 1
+        if not self.tasks.is_busy("read") or self._polls_put_off > _MOST_POLLS_PUT_OFF:
             self.poll()
 
-    def _poll_failed(self, error: GraphnosisError) -> None:
-        self._polling = False
-        self.complain(error)
-
     def _compare(self, marks: tuple[int, tuple[int, int]]) -> None:
-        before, self._marks, self._polling = self._marks, marks, False
+        before, self._marks = self._marks, marks
         if before is None or before[1] != marks[1]:
             self.changed.emit()
         if before != marks:

@@ -22,6 +22,7 @@ _THREADS: dict[Lane, int] = {"read": 4, "write": 1, "job": 4}
 
 @dataclass(slots=True)
 class _Waiting:
+    lane: Lane
     owner: QObject
     topic: str | None
     done: Callable[[Any], object]
@@ -42,6 +43,9 @@ class Tasks(QObject):
     def idle(self) -> bool:
         return not self._waiting
 
+    def is_busy(self, lane: Lane) -> bool:
+        return any(waiting.lane == lane for waiting in self._waiting.values())
+
     def run(
         self,
         lane: Lane,
@@ -57,7 +61,7 @@ class Tasks(QObject):
         if topic is not None:
             self.drop(owner, topic)
         future = self._lanes[lane].submit(_naming_failures, work)
-        self._waiting[future] = _Waiting(owner, topic, done, failed)
+        self._waiting[future] = _Waiting(lane, owner, topic, done, failed)
         future.add_done_callback(self._finished.emit)
 
     def drop(self, owner: QObject, topic: str) -> None:

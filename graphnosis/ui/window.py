@@ -16,6 +16,7 @@ from graphnosis.ui.gate.unlock import Unlock
 from graphnosis.ui.keeper import Keeper, Listen, Opened, Opener
 from graphnosis.ui.session import Message, Session
 from graphnosis.ui.tasks import Failed, Tasks
+from graphnosis.ui.widgets.focus import put_in_reading_order
 from graphnosis.ui.workspace import Workspace
 
 
@@ -58,6 +59,10 @@ class MainWindow(QMainWindow):
         self.tasks.close()
         self.tasks.wait("write")
         self._keeper.close()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        put_in_reading_order(self.centralWidget())
+        return super().focusNextPrevChild(forwards)
 
     def _find(self, path: Path, passphrase: str | None = None) -> None:
         def show(exists: bool) -> None:

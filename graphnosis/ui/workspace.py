@@ -12,6 +12,7 @@ from graphnosis.ui.importing import Importer, dropped_locations
 from graphnosis.ui.presenters import overview
 from graphnosis.ui.session import Session
 from graphnosis.ui.tabs.base import Tab
+from graphnosis.ui.tabs.beliefs.tab import BeliefsTab
 from graphnosis.ui.tabs.check_in import CheckInTab
 from graphnosis.ui.tabs.consolidation.tab import ConsolidationTab
 from graphnosis.ui.tabs.history import HistoryTab
@@ -25,6 +26,7 @@ TABS: tuple[type[Tab], ...] = (
     CheckInTab,
     MemoriesTab,
     ConsolidationTab,
+    BeliefsTab,
     HistoryTab,
 )
 

@@ -20,10 +20,10 @@ from PySide6.QtWidgets import (
 
 from graphnosis.ui.widgets.rows import RowList
 
-_PATIENCE_SECONDS = 90
-
 
 class Driver:
+    patience = 90  # seconds
+
     def __init__(self, window):
         self.window = window
         window.resize(1100, 700)
@@ -39,11 +39,11 @@ class Driver:
         dialogs = [dialog for dialog in self.window.findChildren(QDialog) if dialog.isVisible()]
         return dialogs[-1] if dialogs else self.window
 
-    def until(self, condition, patience=_PATIENCE_SECONDS):
-        deadline = time.monotonic() + patience
+    def until(self, condition):
+        deadline = time.monotonic() + self.patience
         while not condition():
             assert time.monotonic() < deadline, f"Gave up waiting. The window shows: {self.shown()[:1500]}"
-            self._turn()
+            self.turn()
 
     def settle(self):
         """Until no work has been outstanding for longer than the search box's pause."""
@@ -132,9 +132,9 @@ class Driver:
         self.window.close()
         self.window.shut_down()
         self.window.deleteLater()
-        self._turn()
+        self.turn()
 
-    def _turn(self):
+    def turn(self):
         QApplication.processEvents()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
         time.sleep(0.002)

@@ -45,10 +45,8 @@ class Page(QWidget):
             self._focus.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
-            focused = self.focusWidget()
-            if button := focused if isinstance(focused, Button) else self._submit:
-                button.click()
+        if self._submit and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not event.isAutoRepeat():
+            self._submit.click()
         else:
             super().keyPressEvent(event)
 

@@ -1,10 +1,11 @@
 """The lists of the Memories tab: sources, memories and search hits."""
 
-from graphnosis.cortex import memories, recall, sources
+from graphnosis.cortex import asking, memories, recall, sources
 from graphnosis.cortex.core import Core
+from graphnosis.model.answers import Answer
 from graphnosis.model.hits import Hit
 from graphnosis.model.records import Source
-from graphnosis.ui.presenters.rows import Empty, Mark, Row, memory_marks, memory_row
+from graphnosis.ui.presenters.rows import Empty, Mark, Row, memory_marks, memory_row, status_mark
 from graphnosis.ui.presenters.wording import counted, excerpt, joined, memories_counted, provenance, sentence
 
 EVERYTHING = "everything"
@@ -35,6 +36,15 @@ def memory_rows(core: Core, offset: int, limit: int, engram: str | None, source:
     return [memory_row(memory) for memory in listed]
 
 
+def candidates(core: Core, query: str, but: str | None, first: str | None) -> list[Row]:
+    hits = recall.recall(core, excerpt(query, 300), limit=_HITS, record=False, typing=True)
+    found = [
+        *memories.get_many(core, [first] if first else []),
+        *(each for hit in hits for each in (hit.memory, *hit.lookalikes)),
+    ]
+    return list({memory.id: memory_row(memory) for memory in found if memory.id != but}.values())
+
+
 def no_match(query: str, engram: str | None) -> Empty:
     where = f"in {excerpt(engram, 40)} " if engram else ""
     action = "Search all engrams" if engram else "Clear the search"
@@ -51,8 +61,9 @@ class Search:
         self.committed = False
         self._recorded = False
 
-    def find(self, core: Core) -> list[Hit]:
-        return recall.recall(core, self.query, self.engram, limit=_HITS, record=False, typing=True)
+    def find(self, core: Core) -> tuple[list[Hit], Answer | None]:
+        hits = recall.recall(core, self.query, self.engram, limit=_HITS, record=False, typing=True)
+        return hits, asking.ask(core, self.query, self.engram) if asking.is_question(self.query) else None
 
     def hits_to_record(self) -> list[Hit]:
         if self._recorded or not (self.committed and self.hits):
@@ -76,11 +87,11 @@ class Search:
     def _hit_row(self, hit: Hit) -> Row:
         memory, action = hit.memory, ""
         marks = [Mark(f"From {excerpt(memory.engram, 30)}", "accent")] if hit.elsewhere else []
-        marks += memory_marks(memory)
+        marks += [*memory_marks(memory), *(status_mark(belief.status, "Belief: ") for belief in hit.beliefs[:1])]
         if hit.lookalikes:
             action = "Fold" if memory.id in self.unfolded else f"+{len(hit.lookalikes):,} alike"
-        detail = joined(sentence(excerpt(hit.why)), provenance(memory))
-        return Row(memory.id, excerpt(memory.text), detail, tuple(marks), action)
+        why = sentence(excerpt(hit.why))
+        return Row(memory.id, excerpt(memory.text), provenance(memory), tuple(marks), action, note=why)
 
 
 def _source_row(source: Source) -> Row:

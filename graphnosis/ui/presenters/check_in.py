@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from graphnosis.cortex import health, memories, review
+from graphnosis.cortex.beliefs import reading
 from graphnosis.cortex.core import Core
 from graphnosis.model.errors import NotFoundError
+from graphnosis.model.ids import is_id
 from graphnosis.ui.presenters.questions import Question, question_of
 from graphnosis.ui.presenters.rows import Empty, Mark, Row
 from graphnosis.ui.presenters.wording import counted, excerpt, sentence
@@ -22,10 +24,11 @@ class Waiting(NamedTuple):
     questions: dict[str, Question]
     total: int
     why_none: Empty
+    erased: frozenset[str]  # shown cards that quote a memory which no longer exists
 
 
-def read(core: Core, engram: str | None, shown: list[str], passed: frozenset[str]) -> Waiting:
-    """Those of the `shown` cards that still wait, and enough others to fill a batch."""
+def read(core: Core, engram: str | None, shown: dict[str, list[str]], passed: frozenset[str]) -> Waiting:
+    """Those of the `shown` cards that still wait, and enough others to fill a batch. Each names the ids it quotes."""
     listed = {card.id: card for card in review.listing(core, engram, limit=review.BATCH + len(passed))}
     cards = []
     for card_id in shown:
@@ -36,7 +39,18 @@ def read(core: Core, engram: str | None, shown: list[str], passed: frozenset[str
     why_none = ALL_CLEAR if health.trend(core) else NEVER_SCANNED
     if not cards and not memories.listing(core, engram, limit=1):
         why_none = NO_MEMORIES
-    return Waiting({card.id: question_of(core, card) for card in cards}, review.count(core, engram), why_none)
+    questions = {card.id: question_of(core, card) for card in cards}
+    settled = {card_id: quoted for card_id, quoted in shown.items() if card_id not in questions}
+    erased = frozenset(key for key, quoted in settled.items() if not all(_exists(core, each) for each in quoted))
+    return Waiting(questions, review.count(core, engram), why_none, erased)
+
+
+def _exists(core: Core, quoted: str) -> bool:
+    try:
+        (reading.get if is_id("belief", quoted) else memories.get)(core, quoted)
+    except NotFoundError:
+        return False
+    return True
 
 
 @dataclass(slots=True)
@@ -60,8 +74,12 @@ class Batch:
     def place(self) -> Place | None:
         return self.places.get(self.current or "")
 
+    def shown(self) -> dict[str, list[str]]:
+        return {card_id: place.question.quoted for card_id, place in self.places.items()}
+
     def take(self, waiting: Waiting) -> None:
         self.total, self._why_none = waiting.total, waiting.why_none
+        self.places = {key: place for key, place in self.places.items() if key not in waiting.erased}
         for card_id, place in self.places.items():
             place.waiting = card_id in waiting.questions
         for card_id, question in waiting.questions.items():
@@ -69,7 +87,8 @@ class Batch:
         if self.wanted in waiting.questions:
             self.places[self.wanted].outcome = ""
             self.current, self.wanted = self.wanted, None
-        if self.current is None:
+        if self.current not in self.places:
+            self.current = None
             self.advance()
 
     def move(self, by: int) -> None:

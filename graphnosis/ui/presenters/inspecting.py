@@ -2,8 +2,11 @@
 
 from dataclasses import dataclass
 
-from graphnosis.cortex import history, links, memories
+from graphnosis.cortex import facts, history, links, memories
+from graphnosis.cortex.beliefs.stated import with_beliefs
 from graphnosis.cortex.core import Core
+from graphnosis.model.answers import KnownFact
+from graphnosis.model.hits import Hit, StatedBelief
 from graphnosis.model.links import RELATIONS
 from graphnosis.model.records import Link, Memory, Operation
 from graphnosis.ui.presenters.wording import day, excerpt, joined, moment, sentence
@@ -44,19 +47,34 @@ class Details:
     connections: list[Connection]
     link_count: int
     operations: list[Operation]
+    facts: list[KnownFact]
+    beliefs: tuple[StatedBelief, ...]
 
 
-def read(core: Core, memory_id: str, shown_links: int = SHOWN) -> Details:
+def read(core: Core, memory_id: str, shown: int = SHOWN) -> Details:
     memory = memories.get(core, memory_id)
     around = links.listing(core, memory=memory_id) if memory.state == "live" else []
-    strongest = sorted(around, key=lambda link: -link.weight)[:shown_links]
+    strongest = sorted(around, key=lambda link: -link.weight)[:shown]
     return Details(
         memory,
         memories.why_confident(core, memory_id),
         [_connection(core, memory, link) for link in strongest],
         len(around),
         history.log(core, memory=memory_id, limit=SHOWN, memories_each=0),
+        facts.of_memory(core, memory_id),
+        with_beliefs(core, [Hit(memory, 0, "")])[0].beliefs if memory.state == "live" else (),
     )
+
+
+def fact_caption(fact: KnownFact) -> str:
+    return joined(
+        "Follows from what was told" if fact.derived else "Told here", "not used to infer" * fact.do_not_infer
+    )
+
+
+def belief_caption(belief: StatedBelief) -> str:
+    figures = f"confidence {belief.confidence:.0%}, standing {belief.standing:.0%}"
+    return f"{sentence(belief.status)}, stated at {belief.stated_confidence:.0%} ({figures}): {belief.reason}"
 
 
 def relations() -> dict[str, object]:
@@ -80,7 +98,7 @@ def _connection(core: Core, memory: Memory, link: Link) -> Connection:
     caption = joined(
         sentence(reading(link.relation, backwards)),
         _ORIGINS.get(link.origin, link.origin),
-        f"strength {link.weight:.2f}",
+        f"strength\u00a0{link.weight:.2f}",
         f"in {excerpt(other.engram, 30)}" if other.engram != memory.engram else "",
     )
     return Connection(link, other, caption, _premises(core, link))

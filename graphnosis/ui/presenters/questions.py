@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from graphnosis.cortex import lookalikes, memories, review
+from graphnosis.cortex.beliefs import reading
 from graphnosis.cortex.core import Core
+from graphnosis.model.ids import is_id
 from graphnosis.model.records import Card, Memory
 from graphnosis.text.differences import Pieces, word_diff
 from graphnosis.ui.presenters.rows import Mark
-from graphnosis.ui.presenters.wording import excerpt, sentence
+from graphnosis.ui.presenters.wording import day, excerpt, joined, sentence
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +44,13 @@ class Question:
     sweeps: tuple[Sweep, ...] = ()
     member: str | None = None  # on a card of several look-alikes, the one being compared with the first
     statement: str = ""  # what a card without memories is about
+    note: str = ""  # said under the statement
+
+    @property
+    def quoted(self) -> list[str]:
+        """The ids of the memories, or the belief, whose text it shows."""
+        subject = self.card.subject or ""
+        return [subject] if is_id("belief", subject) else [side.id for side in self.sides]
 
     @property
     def headline(self) -> str:
@@ -88,6 +97,43 @@ def _look_alike(core: Core, plain: Question) -> Question:
     )
 
 
+def _conflict(core: Core, plain: Question) -> Question:
+    if len(plain.sides) < 2:
+        return plain
+    first, second = plain.sides
+    return replace(
+        plain,
+        mark=Mark("Conflict", "danger"),
+        prompt="These contradict each other. Which holds?",
+        answers=(
+            Answer("1", "A is right", "A is right", "right", first.id, side=0),
+            Answer("2", "B is right", "B is right", "right", second.id, side=1),
+            Answer("B", "Both hold", "Both hold", "keep-both"),
+            Answer("3", "It changed to A", "It changed", "changed", first.id),
+            Answer("4", "It changed to B", "It changed", "changed", second.id),
+        ),
+    )
+
+
+def _prediction(core: Core, plain: Question) -> Question:
+    belief = reading.get(core, plain.card.subject or "")
+    return replace(
+        plain,
+        mark=Mark("Prediction", "warning"),
+        prompt="How did it turn out?",
+        statement=belief.text,
+        note=joined(
+            f"Due {day(belief.due or '')}", "your answer is evidence for or against the beliefs that it rests on"
+        ),
+        answers=(
+            Answer("1", "It came true", "Came true", "came-true"),
+            Answer("2", "It did not", "Did not come true", "did-not"),
+        ),
+    )
+
+
 KINDS: dict[str, Callable[[Core, Question], Question]] = {
+    "conflict": _conflict,
+    "prediction": _prediction,
     "duplicate": _look_alike,
 }

@@ -29,15 +29,21 @@ class Row:
     marks: tuple[Mark, ...] = ()
     action: str = ""
     dim: bool = False
+    note: str = ""  # a further line, in lists that have room for one
     subject: Any = None  # the record that the row stands for
 
     @property
     def spoken(self) -> str:
         action = f"Space: {self.action}" if self.action else ""
-        return ". ".join(filter(None, (self.text, *(mark.word for mark in self.marks), self.detail, action)))
+        return ". ".join(filter(None, (self.text, *(mark.word for mark in self.marks), self.detail, self.note, action)))
 
 
 Pager = Callable[[Core, int, int], list[Row]]  # takes an offset and a limit
+
+
+def status_mark(status: str, prefix: str = "") -> Mark:
+    tones = {"accepted": "good", "likely": "good", "contested": "warning", "rejected": "danger"}
+    return Mark(f"{prefix}{status}".capitalize(), tones.get(status, "muted"))
 
 
 def memory_marks(memory: Memory) -> tuple[Mark, ...]:

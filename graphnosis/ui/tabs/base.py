@@ -14,13 +14,14 @@ class Tab(QWidget):
     """Reads nothing while it is hidden, and catches up when it is shown."""
 
     title: ClassVar[str]
+    follows_every_write: ClassVar[bool] = False  # and not only the journaled ones
 
     def __init__(self, session: Session) -> None:
         super().__init__()
         self.session = session
         self._stale = True
         self.setAccessibleName(self.title)
-        session.changed.connect(self.invalidate)
+        (session.written if self.follows_every_write else session.changed).connect(self.invalidate)
         session.engram_chosen.connect(self._start_over)
 
     def refresh(self) -> None:

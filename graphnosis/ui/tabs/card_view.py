@@ -12,12 +12,15 @@ from graphnosis.ui.presenters.wording import dated, excerpt, joined, sentence, s
 from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Line, Part, column, frame, refill, row
 from graphnosis.ui.widgets.text import TextView
 
+# Short texts all get panes of one height, so that the buttons stay put from card to card.
+_SHORT_TEXT, _SHORT_PANE = 220, 330
+
 
 class Pane(QFrame):
     def __init__(self, letter: str) -> None:
         super().__init__()
         self._letter = letter
-        self.text = TextView(f"Memory {letter}")
+        self.text = TextView(f"Memory {letter}", role="large")
         self._heading, self._source, self._facts = Line("", "caption"), Line("", "strong"), Label("", "caption")
         self.buttons = row()
         self.setProperty("role", "panel")
@@ -27,15 +30,16 @@ class Pane(QFrame):
 
     def show_memory(self, memory: Memory, pieces: Pieces) -> None:
         self.text.show_pieces(pieces)
-        self._heading.setText(joined(self._letter, excerpt(memory.heading or "")))
-        self._source.setText(sources_of(memory))
+        self._heading.say(joined(self._letter, excerpt(memory.heading or "")))
+        self._source.say(sources_of(memory))
         speaker, confidence = excerpt(memory.speaker or "", 30), f"confidence {memory.confidence:.0%}"
         self._facts.setText(sentence(joined(speaker, dated(memory), confidence)))
 
-    def show_statement(self, text: str) -> None:
+    def show_statement(self, text: str, note: str) -> None:
         self.text.show_text(text)
-        for label in (self._heading, self._source, self._facts):
-            label.clear()
+        self._heading.hide()
+        self._source.hide()
+        self._facts.setText(note)
 
 
 class CardView(QWidget):
@@ -52,9 +56,9 @@ class CardView(QWidget):
         panes = row(spacing=12)
         for pane in self.panes:
             panes.addWidget(pane, 1)
-        self.setLayout(
-            column(column(self._reason, self._prompt, spacing=3), panes, self._buttons, spacing=12, grow=panes)
-        )
+        layout = column(column(self._reason, self._prompt, spacing=3), panes, self._buttons, STRETCH, spacing=12)
+        layout.setStretchFactor(panes, 1000)
+        self.setLayout(layout)
 
     def show_question(self, question: Question, outcome: str = "") -> None:
         """With an `outcome`, the card is settled and takes no answer."""
@@ -65,8 +69,10 @@ class CardView(QWidget):
         self._prompt.setText(joined(excerpt(question.card.engram, 40), outcome or question.prompt))
         answers = () if outcome else question.answers
         if not question.sides:
-            self.panes[0].show_statement(question.statement or question.card.reason)
+            self.panes[0].show_statement(question.statement or question.card.reason, question.note)
+        short = all(len(side.text) + 40 * side.text.count("\n") <= _SHORT_TEXT for side in question.sides)
         for side, pane in enumerate(self.panes):
+            pane.setMaximumHeight(_SHORT_PANE if short else self.maximumHeight())
             pane.setVisible(side < max(len(question.sides), 1))
             if side < len(question.sides):
                 pane.show_memory(question.sides[side], question.pieces[side])
@@ -76,6 +82,12 @@ class CardView(QWidget):
         refill(
             self._buttons, *shared, skip, STRETCH, *([self._sweeps(question)] if answers and question.sweeps else [])
         )
+
+    def empty(self) -> None:
+        self._shown = None
+        self._reason.clear()
+        for pane in self.panes:
+            pane.show_statement("", "")
 
     def _button(self, answer: Answer) -> Button:
         name = answer.label if answer.side is None else f"{answer.label}: memory {'AB'[answer.side]}"

@@ -47,11 +47,11 @@ class CheckInTab(Tab):
         shortcut(self, "S", self._skip)
 
     def reset(self) -> None:
-        self.batch, self._answered = Batch(), None
+        self.batch, self._answered, self._answering = Batch(), None, False
 
     def refresh(self) -> None:
         batch = self.batch
-        work = partial(check_in.read, engram=self.session.engram, shown=list(batch.places), passed=batch.passed)
+        work = partial(check_in.read, engram=self.session.engram, shown=batch.shown(), passed=batch.passed)
         self.session.read(self, work, partial(self._take, batch), self._fail)
 
     def _recheck_if_empty(self) -> None:
@@ -80,7 +80,9 @@ class CheckInTab(Tab):
         if place:
             self.card.show_question(place.question, "" if place.waiting else f"{place.outcome or 'Settled'}.")
             self._body.show_content()
-        elif batch.total:
+            return
+        self.card.empty()
+        if batch.total:
             self._body.show_empty(batch.ending(), self._go_on)
         elif batch.ending() is check_in.NO_MEMORIES:
             self._body.show_empty(batch.ending(), self.session.import_wanted.emit)

@@ -65,41 +65,37 @@ class Meter(QWidget):
 
 
 class Trend(QWidget):
-    """Series of values from 0 to 1, evenly spaced. The second is dashed, so that colour is not the only sign."""
+    """Values from 0 to 1, oldest first and evenly spaced."""
 
     def __init__(self, name: str, height: int) -> None:
         super().__init__()
-        self._series: Sequence[Sequence[float]] = ()
+        self._values: Sequence[float] = ()
         self.setAccessibleName(name)
         self.setFixedHeight(height)
-        self.setMinimumWidth(110)
+        self.setMinimumWidth(70)
 
-    def show_series(self, *series: Sequence[float]) -> None:
-        self._series = series
+    def show_values(self, values: Sequence[float]) -> None:
+        self._values = values
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = QRectF(self.rect()).adjusted(4, 4, -5, -4)
+        step = area.width() / max(len(self._values) - 1, 1)
+        points = [
+            QPointF(area.left() + at * step, area.bottom() - value * area.height())
+            for at, value in enumerate(self._values)
+        ]
         with QPainter(self) as painter:
             painter.setPen(_pen("line", 1))
             for height in (area.top(), area.center().y(), area.bottom()):
                 painter.drawLine(QPointF(area.left(), height), QPointF(area.right(), height))
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, values in enumerate(self._series):
-                if values:
-                    _draw_series(painter, area, [*values] * (2 if len(values) == 1 else 1), dashed=place > 0)
+            if points:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(_pen("accent", 2))
+                painter.drawPolyline(points)
+                painter.setBrush(theme.colour("accent"))
+                painter.drawEllipse(points[-1], 2.5, 2.5)
 
 
-def _draw_series(painter: QPainter, area: QRectF, values: list[float], dashed: bool) -> None:
-    tone, step = "muted" if dashed else "accent", area.width() / (len(values) - 1)
-    points = [
-        QPointF(area.left() + at * step, area.bottom() - value * area.height()) for at, value in enumerate(values)
-    ]
-    painter.setPen(_pen(tone, 2, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine))
-    painter.drawPolyline(points)
-    painter.setPen(_pen(tone, 7))
-    painter.drawPoint(points[-1])
-
-
-def _pen(tone: str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
-    return QPen(theme.colour(tone), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
+def _pen(tone: str, width: float) -> QPen:
+    return QPen(theme.colour(tone), width, Qt.PenStyle.SolidLine, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)

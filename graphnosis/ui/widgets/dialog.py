@@ -1,6 +1,7 @@
 """Dialogs. None blocks the event loop, and one whose change fails stays open with what was typed."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
@@ -12,6 +13,7 @@ from graphnosis.cortex.core import Core
 from graphnosis.model.errors import GraphnosisError
 from graphnosis.ui.session import Session
 from graphnosis.ui.widgets.basics import STRETCH, Button, Choice, Label, Part, column, refill, row, shortcut
+from graphnosis.ui.widgets.focus import put_in_reading_order
 from graphnosis.ui.widgets.text import TextEditor
 
 Work = Callable[[Core], object]
@@ -31,8 +33,14 @@ class Dialog(QDialog):
 
     def present(self, *parts: Part, buttons: tuple[Part, ...] = ()) -> None:
         refill(self.body, *parts)
-        refill(self.buttons, *(buttons or (STRETCH, Button("Close", self.reject))))
+        refill(self.buttons, *(buttons or (STRETCH, close := Button("Close", self.reject))))
         self.open()
+        if not buttons:
+            close.setFocus()
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        put_in_reading_order(self)
+        return super().focusNextPrevChild(forwards)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.resize(self.minimumWidth(), max(self.heightForWidth(self.minimumWidth()), self.minimumHeight()))
@@ -52,7 +60,7 @@ class Form(Dialog):
         verb: str,
         work: Callable[[], Work],
         said: str = "",
-        done: Callable[[object], object] | None = None,
+        done: Callable[[Any], object] | None = None,
         undone: Callable[[], object] = lambda: None,
         danger: bool = False,
         extra: tuple[Part, ...] = (),
@@ -78,6 +86,7 @@ class Form(Dialog):
         self.confirm = Button(verb, submit, "danger" if danger else "primary")
         self.present(*parts, buttons=(*extra, STRETCH, cancel, self.confirm))
         if danger:
+            cancel.setDefault(True)
             cancel.setFocus()
         else:
             self.confirm.setDefault(True)
@@ -95,7 +104,7 @@ def ask_for_text(
     text: str,
     work: Callable[[Core, str], object],
     said: str,
-    done: Callable[[object], object] | None = None,
+    done: Callable[[Any], object] | None = None,
     undone: Callable[[], object] = lambda: None,
 ) -> None:
     editor = TextEditor("Text", text)

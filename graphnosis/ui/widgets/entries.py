@@ -2,18 +2,16 @@
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QLayout
-
 from graphnosis.ui.presenters.wording import excerpt
-from graphnosis.ui.widgets.basics import Button, Label, Part, Tile, column, row
+from graphnosis.ui.widgets.basics import Button, Label, Part, Tile, column, frame, row
 
 
 def entry(text: str, *captions: str, opens: Callable[[], object] | None = None, action: Button | None = None) -> Part:
-    shown = excerpt(text, 200)
+    shown = excerpt(text, 400 if opens is None else 200)
     lines = column(Label(shown), *(Label(each, "caption") for each in captions if each), spacing=3)
+    content = row(lines, *([action] if action else []), margins=(10, 8), grow=lines)
     if opens is None:
-        return row(lines, *([action] if action else []), grow=lines)
-    content: QLayout = row(lines, *([action] if action else []), margins=(10, 8), grow=lines)
+        return frame(content, "inset")
     return Tile(content, opens, f"Open: {shown}")
 
 

@@ -16,13 +16,13 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 
 
 class RowPainter(QStyledItemDelegate):
-    def __init__(self, view: QListView, row_at: Callable[[int], Row], lines: int) -> None:
+    def __init__(self, view: QListView, row_at: Callable[[int], Row], lines: int, notes: bool) -> None:
         super().__init__(view)
-        self._view, self._row_at, self._lines = view, row_at, lines
+        self._view, self._row_at, self._lines, self._notes = view, row_at, lines, notes
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         text, small = self._view.fontMetrics(), QFontMetrics(self._small())
-        return QSize(60, 2 * _TOP + self._lines * text.lineSpacing() + _GAP + small.height() + 2)
+        return QSize(60, 2 * _TOP + self._lines * text.lineSpacing() + (1 + self._notes) * (_GAP + small.height()) + 2)
 
     def action_area(self, area: QRect, row: Row) -> QRect:
         if not row.action:
@@ -51,7 +51,11 @@ class RowPainter(QStyledItemDelegate):
         painter.setPen(theme.colour("muted" if row.dim else "text"))
         for number, line in enumerate(lines):
             painter.drawText(QRect(inner.left(), top + number * step, inner.width(), step), _LEFT, line)
-        self._paint_detail(painter, row, inner.left(), top + len(lines) * step + _GAP, inner.right())
+        painter.setFont(self._small())
+        below = QRect(inner.left(), top + len(lines) * step + _GAP, inner.width(), painter.fontMetrics().height() + 2)
+        self._paint_detail(painter, row, below, bool(option.state & QStyle.StateFlag.State_Selected))
+        if self._notes:
+            _paint_caption(painter, row.note, below.translated(0, below.height() + 1))
         painter.restore()
 
     def _paint_ground(self, painter: QPainter, area: QRect, state: QStyle.StateFlag) -> None:
@@ -62,22 +66,18 @@ class RowPainter(QStyledItemDelegate):
             painter.setPen(theme.colour("accent") if focused else Qt.PenStyle.NoPen)
             painter.drawRoundedRect(area.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 7, 7)
 
-    def _paint_detail(self, painter: QPainter, row: Row, left: int, top: int, right: int) -> None:
-        painter.setFont(self._small())
-        metrics = painter.fontMetrics()
-        height = metrics.height() + 2
+    def _paint_detail(self, painter: QPainter, row: Row, area: QRect, selected: bool) -> None:
+        metrics, rest = painter.fontMetrics(), QRect(area)
         for mark in row.marks:
             word = metrics.elidedText(mark.word, Qt.TextElideMode.ElideRight, 160)
-            pill = QRect(left, top, metrics.horizontalAdvance(word) + 12, height)
+            pill = QRect(rest.left(), rest.top(), metrics.horizontalAdvance(word) + 12, rest.height())
             painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(theme.tint(mark.tone))
+            painter.setBrush(theme.colour("surface") if selected else theme.tint(mark.tone))
             painter.drawRoundedRect(pill, 5, 5)
             painter.setPen(theme.colour(mark.tone))
             painter.drawText(pill, Qt.AlignmentFlag.AlignCenter, word)
-            left = pill.right() + 7
-        painter.setPen(theme.colour("muted"))
-        detail = metrics.elidedText(row.detail, Qt.TextElideMode.ElideRight, right - left)
-        painter.drawText(QRect(left, top, max(right - left, 0), height), _LEFT, detail)
+            rest.setLeft(pill.right() + 7)
+        _paint_caption(painter, row.detail, rest)
 
     def _wrapped(self, text: str, width: int) -> list[str]:
         layout, wrapping = QTextLayout(text, self._view.font()), QTextOption()
@@ -102,3 +102,8 @@ class RowPainter(QStyledItemDelegate):
         font = QFont(self._view.font())
         font.setPointSizeF(font.pointSizeF() * 0.88)
         return font
+
+
+def _paint_caption(painter: QPainter, text: str, area: QRect) -> None:
+    painter.setPen(theme.colour("muted"))
+    painter.drawText(area, _LEFT, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width()))

@@ -22,11 +22,11 @@ class RowList(QListView):
     opened = Signal(object)
     acted = Signal(object)
 
-    def __init__(self, name: str, lines: int = 1) -> None:
+    def __init__(self, name: str, lines: int = 1, notes: bool = False) -> None:
         super().__init__()
         self.rows: list[Row] = []
         self._spoken = QStringListModel(self)
-        self._painter = RowPainter(self, lambda place: self.rows[place], lines)
+        self._painter = RowPainter(self, lambda place: self.rows[place], lines, notes)
         self._replacing = self._second_click = False
         self.setProperty("role", "rows")
         self.setAccessibleName(name)

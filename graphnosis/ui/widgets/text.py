@@ -12,16 +12,17 @@ from graphnosis.ui import theme
 class TextView(QTextEdit):
     """With `tallest` it is as high as its text up to that many pixels, and scrolls beyond."""
 
-    def __init__(self, name: str, text: str = "", tallest: int = 0) -> None:
+    def __init__(self, name: str, text: str = "", tallest: int = 0, role: str = "") -> None:
         super().__init__()
         self._pieces: Sequence[tuple[str, bool]] = ()
         self._tallest = tallest
         self.setAccessibleName(name)
+        self.setProperty("role", role)
         self.setReadOnly(True)
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
-        self.document().setDocumentMargin(1)
+        self.document().setDocumentMargin(0)
         if tallest:
             self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.show_text(text)
@@ -33,6 +34,9 @@ class TextView(QTextEdit):
         """Marked pieces are tinted and underlined, so that colour is not the only sign."""
         if pieces != self._pieces:
             self._pieces = pieces
+            if self._tallest and not self.isVisible():  # a guess to lay a dialog out by, until the width is known
+                lines = sum(piece.count("\n") + len(piece) // 70 for piece, _ in pieces) + 1
+                self._fit(QSizeF(0, lines * 1.25 * self.fontMetrics().lineSpacing()))
             self._write()
 
     def changeEvent(self, event: QEvent) -> None:

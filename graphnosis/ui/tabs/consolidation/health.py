@@ -93,7 +93,7 @@ class HealthPanel(QFrame):
 
     def show_scores(self, scores: list[int]) -> None:
         """The last recorded score stands in until the live one is measured, which takes longer."""
-        self._trend.show_series(wording.trend_shares(scores))
+        self._trend.show_values(wording.trend_shares(scores))
         self._moved.setText(wording.trend_words(scores))
         if scores and not self._measured:
             self.ring.show_score(scores[-1])

@@ -23,7 +23,7 @@ CARDS: tuple[Callable[[Session], Card], ...] = (
     GoalsCard,
 )
 _CLOCK_MS = 30_000
-_COLUMN_SHARES = (3, 2, 3, 8, 3)
+_COLUMN_SHARES = (3, 2, 3, 9, 3)
 
 
 class SchedulePanel(QFrame):
@@ -50,7 +50,7 @@ class SchedulePanel(QFrame):
                 if cell is None or cell.property("role") != role:
                     if cell is not None:
                         cell.deleteLater()
-                    cell = self._cells[down, across] = Line("", role)
+                    cell = self._cells[down, across] = Label("", role)
                     self._grid.addWidget(cell, down, across)
                 cell.setText(text)
                 cell.setAccessibleDescription(consolidation.SCHEDULE_COLUMNS[across])
@@ -58,6 +58,7 @@ class SchedulePanel(QFrame):
 
 class ConsolidationTab(Tab):
     title = "Deterministic Consolidation"
+    follows_every_write = True  # a recall or an idle pass shows here too
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
@@ -75,8 +76,6 @@ class ConsolidationTab(Tab):
             column(self.health, cards, activity, self._schedule, STRETCH, spacing=12, margins=MARGINS)
         )
         self.setLayout(column(self.page))
-        session.changed.disconnect(self.invalidate)
-        session.written.connect(self.invalidate)  # a recall or an idle pass shows here too
         clock = QTimer(self)  # "2 minutes ago" goes stale by itself
         clock.timeout.connect(self.invalidate)
         clock.start(_CLOCK_MS)

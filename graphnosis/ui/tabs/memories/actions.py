@@ -5,32 +5,32 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from graphnosis.cortex import forgetting, history, links, memories, sources
+from graphnosis.cortex import forgetting, links, memories, sources
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.forgetting import Erasure
 from graphnosis.model.errors import InvalidInputError
 from graphnosis.model.records import Memory, SourceRef
 from graphnosis.ui.presenters import inspecting
-from graphnosis.ui.presenters.browsing import Search
-from graphnosis.ui.presenters.rows import memory_row
 from graphnosis.ui.presenters.wording import excerpt, memories_counted
 from graphnosis.ui.session import Session
-from graphnosis.ui.widgets.basics import Choice, Label, Part, column, field, frame, labelled
+from graphnosis.ui.widgets.basics import Choice, Label, Part, column, frame, labelled
 from graphnosis.ui.widgets.dialog import Form, Work, ask_for_text, engram_field
-from graphnosis.ui.widgets.rows import RowList
+from graphnosis.ui.widgets.picker import MemoryPicker
 from graphnosis.ui.widgets.text import TextView
 
 
 def correct(parent: QWidget, session: Session, memory: Memory, show: Callable[[str], None]) -> None:
-    corrected: list[str] = []
-
-    def save(core: Core, text: str) -> str:
-        corrected.append(memories.correct(core, memory.id, text).id)
-        return history.log(core, memory=corrected[0], kind="correct", limit=1, memories_each=0)[0].id
-
-    about = "The new text takes its place. The old one stays in History."
-    done, undone = lambda _: show(corrected[0]), partial(show, memory.id)
-    ask_for_text(parent, session, "Correct", about, memory.text, save, "Corrected.", done, undone)
+    ask_for_text(
+        parent,
+        session,
+        "Correct",
+        "The new text takes its place. The old one stays in History.",
+        memory.text,
+        lambda core, text: memories.correct(core, memory.id, text),
+        "Corrected.",
+        lambda new: show(new.id),
+        partial(show, memory.id),
+    )
 
 
 def forget(session: Session, target: str) -> None:
@@ -42,33 +42,23 @@ def restore(session: Session, target: str) -> None:
 
 
 def link(parent: QWidget, session: Session, memory: Memory) -> None:
-    form = Form(parent, session, "Link to another memory", 620)
-    relation, query = Choice("Relation", inspecting.relations()), field("Find a memory", "Search for the other memory")
-    found = RowList("Memories found", lines=2)
-    found.setMinimumHeight(220)
-
-    def search(text: str) -> None:
-        session.read(
-            found,
-            Search(text, None).find,
-            lambda hits: found.show_rows([memory_row(hit.memory) for hit in hits if hit.memory.id != memory.id]),
-        )
+    relation, picker = Choice("Relation", inspecting.relations()), MemoryPicker(session, memory.text, but=memory.id)
 
     def draw() -> Work:
-        other, chosen = found.current, relation.currentData()
+        other, chosen = picker.chosen, relation.currentData()
 
         def work(core: Core) -> object:
             if other is None:
-                raise InvalidInputError("Search for the other memory, and select it in the list.")
-            return links.draw(core, memory.id, chosen, other.key)
+                raise InvalidInputError("Select the other memory in the list.")
+            return links.draw(core, memory.id, chosen, other)
 
         return work
 
-    query.textChanged.connect(search)
     this = TextView("This memory", memory.text, tallest=90)
-    form.ask(this, relation, query, frame(column(found, margins=(4, 4))), verb="Link", work=draw, said="Linked.")
-    found.opened.connect(lambda _: form.confirm.setFocus())
-    query.setFocus()
+    Form(parent, session, "Link to another memory", 620).ask(
+        this, relation, picker, verb="Link", work=draw, said="Linked."
+    )
+    picker.setFocus()
 
 
 def move(parent: QWidget, session: Session, choices: tuple[SourceRef, ...], home: str) -> None:

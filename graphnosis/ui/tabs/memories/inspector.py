@@ -2,9 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
-
-from graphnosis.cortex import links
+from graphnosis.cortex import facts, links
+from graphnosis.model.answers import KnownFact
 from graphnosis.model.errors import GraphnosisError, NotFoundError
 from graphnosis.model.records import Memory
 from graphnosis.ui.presenters import inspecting
@@ -12,6 +11,7 @@ from graphnosis.ui.presenters.inspecting import Connection, Details
 from graphnosis.ui.presenters.rows import Empty
 from graphnosis.ui.presenters.wording import actor, excerpt, joined, moment
 from graphnosis.ui.session import Session
+from graphnosis.ui.tabs.beliefs.actions import track
 from graphnosis.ui.tabs.memories import actions
 from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Part, column, refill, row, scrolling
 from graphnosis.ui.widgets.charts import Meter
@@ -33,18 +33,18 @@ class Inspector(OrEmpty):
         self._session = session
         self.memory_id: str | None = None
         self._details: Details | None = None
-        self._shown_links = inspecting.SHOWN
+        self._shown = inspecting.SHOWN
         self.show_empty(_NOTHING_OPEN)
 
     def open(self, memory_id: str) -> None:
         if memory_id != self.memory_id:
-            self.memory_id, self._shown_links = memory_id, inspecting.SHOWN
+            self.memory_id, self._shown = memory_id, inspecting.SHOWN
             self._area.verticalScrollBar().setValue(0)
         self.refresh()
 
     def refresh(self) -> None:
         if self.memory_id:
-            work = partial(inspecting.read, memory_id=self.memory_id, shown_links=self._shown_links)
+            work = partial(inspecting.read, memory_id=self.memory_id, shown=self._shown)
             self._session.read(self, work, self._show, self._fail)
 
     def _fail(self, error: GraphnosisError) -> None:
@@ -65,6 +65,10 @@ class Inspector(OrEmpty):
         self._details, memory = details, details.memory
         self._heading.say(excerpt(memory.heading or ""))
         self.text.show_text(memory.text)
+        believed = [
+            entry(each.text, inspecting.belief_caption(each), opens=partial(self._session.belief_wanted.emit, each.id))
+            for each in details.beliefs
+        ]
         meter = Meter(memory.confidence)
         past = [
             entry(each.summary, joined(actor(each.actor), moment(each.time), "undone" * each.undone))
@@ -78,6 +82,8 @@ class Inspector(OrEmpty):
             *section("Confidence", [row(Label(f"{memory.confidence:.0%}", "strong", wrap=False), meter, grow=meter)]),
             Label(" ".join(details.confidence), "muted"),
             *section("Sources", self._sources(memory)),
+            *section("Beliefs", believed),
+            *section("Facts", self._facts(details)),
             *section("Links", self._links(details), "None yet. Scans weave them, or you can draw one."),
             *section("History", past),
         )
@@ -90,25 +96,40 @@ class Inspector(OrEmpty):
             return [Label(f"This memory is {memory.state}, so recall leaves it out.", "warning")]
         return [Label("Disputed: another memory contradicts it.", "danger")] if memory.disputed else []
 
-    def _buttons(self, memory: Memory) -> QGridLayout:
+    def _buttons(self, memory: Memory) -> Part:
         session = self._session
         buttons = []
         if memory.state == "live":
             buttons = [
                 Button("Correct", partial(actions.correct, self, session, memory, self.open), icon="edit"),
                 Button("Link", partial(actions.link, self, session, memory), icon="link"),
+                Button("Track as belief", partial(track, session, memory.id), icon="belief"),
                 Button("Move", partial(actions.move, self, session, memory.sources, memory.engram), icon="move"),
                 Button("Forget", partial(actions.forget, session, memory.id), icon="forget"),
             ]
         elif memory.state != "merged":
             buttons = [Button("Restore", partial(actions.restore, session, memory.id), icon="undo")]
         buttons.append(Button("Erase", partial(actions.erase, self, session, memory), "danger", "erase"))
-        grid = QGridLayout()
-        grid.setSpacing(6)
-        grid.setContentsMargins(0, 6, 0, 0)
-        for place, button in enumerate(buttons):
-            grid.addWidget(button, *divmod(place, _BUTTONS_A_ROW))
-        return grid
+        lines = (buttons[start : start + _BUTTONS_A_ROW] for start in range(0, len(buttons), _BUTTONS_A_ROW))
+        return column(*(row(*line, spacing=6) for line in lines), spacing=6, margins=(0, 4))
+
+    def _facts(self, details: Details) -> list[Part]:
+        shown = [self._fact(fact) for fact in details.facts[: self._shown]]
+        return shown + self._more(len(details.facts) - len(shown))
+
+    def _fact(self, fact: KnownFact) -> Part:
+        refuse = partial(facts.do_not_infer, key=fact.key, engram=fact.engram)
+        said = "Nothing will be inferred from that fact."
+        button = Button(
+            "Do not infer",
+            lambda: self._session.change(refuse, said),
+            "link",
+            name=f"Do not infer: {excerpt(fact.text)}",
+        )
+        return entry(fact.text, inspecting.fact_caption(fact), action=None if fact.do_not_infer else button)
+
+    def _more(self, hidden: int) -> list[Part]:
+        return [Button(f"Show more of the other {hidden:,}", self._show_more, "link")] if hidden else []
 
     def _sources(self, memory: Memory) -> list[Part]:
         shown: list[Part] = [
@@ -119,9 +140,7 @@ class Inspector(OrEmpty):
 
     def _links(self, details: Details) -> list[Part]:
         shown = [self._link(each) for each in details.connections]
-        if more := details.link_count - len(shown):
-            shown.append(Button(f"Show more of the other {more:,}", self._show_more_links, "link"))
-        return shown
+        return shown + self._more(details.link_count - len(shown))
 
     def _link(self, connection: Connection) -> Part:
         link = connection.link
@@ -138,6 +157,6 @@ class Inspector(OrEmpty):
         opens = partial(self.open, connection.other.id)
         return entry(connection.other.text, connection.caption, *premises, opens=opens, action=remove)
 
-    def _show_more_links(self) -> None:
-        self._shown_links += 2 * inspecting.SHOWN
+    def _show_more(self) -> None:
+        self._shown, self._details = self._shown + 2 * inspecting.SHOWN, None
         self.refresh()

@@ -6,6 +6,7 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QSplitter
 
 from graphnosis.cortex import recall
+from graphnosis.model.answers import Answer
 from graphnosis.model.hits import Hit
 from graphnosis.model.records import Source, SourceRef
 from graphnosis.ui.presenters import browsing
@@ -14,6 +15,7 @@ from graphnosis.ui.presenters.rows import Row
 from graphnosis.ui.session import Session
 from graphnosis.ui.tabs.base import MARGINS, Tab
 from graphnosis.ui.tabs.memories import actions
+from graphnosis.ui.tabs.memories.answer import AnswerPanel
 from graphnosis.ui.tabs.memories.inspector import Inspector
 from graphnosis.ui.widgets.basics import Button, Label, Line, column, frame, refill, row
 from graphnosis.ui.widgets.empty import OrEmpty
@@ -32,8 +34,8 @@ class MemoriesTab(Tab):
         self._source: Source | None = None
         self._keep_place = False
         self.sources, self.memories = PagedList(session, "Sources"), PagedList(session, "Memories", lines=2)
-        self.hits, self.inspector = RowList("Matches", lines=2), Inspector(session)
-        self._found = OrEmpty(self.hits)
+        self.hits, self.inspector = RowList("Matches", lines=2, notes=True), Inspector(session)
+        self._found, self.answer = OrEmpty(self.hits), AnswerPanel()
         self._heading, self._source_actions = Line("", "heading"), row(spacing=2)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._lay_out()
@@ -45,6 +47,7 @@ class MemoriesTab(Tab):
         self.hits.chosen.connect(self._open_hit)
         self.hits.opened.connect(self._open_hit)
         self.hits.acted.connect(self._fold)
+        self.answer.step_opened.connect(self.inspector.open)
         session.memory_wanted.connect(self._reveal)
 
     def search(self, query: str) -> None:
@@ -72,18 +75,19 @@ class MemoriesTab(Tab):
         left = column(
             row(Label("Sources", "heading"), margins=(10, 2)), self.sources, margins=(6, 10), grow=self.sources
         )
-        self._middle = column(head, self.memories, self._found, margins=(6, 10))
+        self._middle = column(row(self.answer, margins=(4, 0)), head, self.memories, self._found, margins=(6, 10))
         for listing in (self.memories, self._found):
             self._middle.setStretchFactor(listing, 1)
         splitter = QSplitter(childrenCollapsible=False, handleWidth=12)
-        for content, least, share in ((left, 170, 0), (self._middle, 340, 1), (column(self.inspector), 350, 0)):
+        for content, least, share in ((left, 170, 0), (self._middle, 340, 1), (column(self.inspector), 372, 0)):
             panel = frame(content)
             panel.setMinimumWidth(least)
             splitter.addWidget(panel)
             splitter.setStretchFactor(splitter.count() - 1, share)
-        splitter.setSizes([210, 460, 370])
+        splitter.setSizes([200, 460, 380])
         self.setLayout(column(splitter, margins=MARGINS))
         self._show_list(searching=False)
+        self.answer.hide()
 
     def _show_list(self, searching: bool) -> None:
         focused = self.hasFocus()
@@ -99,6 +103,7 @@ class MemoriesTab(Tab):
             return
         self.session.tasks.drop(self, "search")
         self.hits.show_rows([])
+        self.answer.show_answer(None)
         self._show_list(searching=False)
         self._show_source()
         source, session = self._source, self.session
@@ -144,9 +149,11 @@ class MemoriesTab(Tab):
         self.search_cleared.emit()
         self._find()
 
-    def _show_hits(self, search: Search, hits: list[Hit]) -> None:
+    def _show_hits(self, search: Search, found: tuple[list[Hit], Answer | None]) -> None:
         if search is not self._search:
             return
+        hits, answer = found
+        self.answer.show_answer(answer)
         first_time, search.hits = search.hits is None, hits
         self._show_list(searching=True)
         self.sources.list.select(None)

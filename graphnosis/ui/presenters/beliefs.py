@@ -1,0 +1,123 @@
+"""Beliefs and their evidence in words."""
+
+from pathlib import PurePath
+from string import capwords
+from typing import NamedTuple
+
+from graphnosis.beliefs.confidence import STATUSES
+from graphnosis.beliefs.evidence import AGAINST, FOR
+from graphnosis.cortex.beliefs import keeping, reading
+from graphnosis.cortex.core import Core
+from graphnosis.model.beliefs import BELIEF_RELATIONS, Belief, BeliefLink, BeliefPage, Corroborator, EvidenceItem
+from graphnosis.ui.presenters.inspecting import reading as relation_reading
+from graphnosis.ui.presenters.rows import Empty, Mark, Row, status_mark
+from graphnosis.ui.presenters.wording import counted, day, excerpt, joined, moment, sentence
+
+STATUS_FILTERS: dict[str, object] = {"Any status": None, **{sentence(status): status for status in STATUSES[::-1]}}
+KINDS: dict[str, object] = {sentence(kind): kind for kind in sorted(keeping.KINDS, key=lambda kind: kind != "claim")}
+DIRECTIONS: dict[str, object] = {"For it": FOR, "Against it": AGAINST}
+RELATIONS: dict[str, object] = {sentence(relation_reading(relation)): relation for relation in BELIEF_RELATIONS}
+NO_BELIEFS = Empty(
+    "belief", "No beliefs yet", "A belief is weighed by its evidence. Add one, or track a memory.", "Add a belief"
+)
+NO_SUCH = Empty("search", "None with that status", "No belief here has this status at present.", "Show all")
+NONE_OPEN = Empty("belief", "No belief is open", "Select one to see how far it should be believed, and why.")
+SHOWN = 20
+
+_GRADINGS = {
+    "isolated": "Nothing pulls on it yet, for or against.",
+    "starved": "All that bears on it is too weak to count.",
+    "subthreshold": "There is too little independent support to move its standing.",
+}
+
+
+class FamilyBars(NamedTuple):
+    name: str
+    support: float
+    opposition: float
+
+
+def belief_rows(core: Core, offset: int, limit: int, engram: str | None, status: str | None) -> list[Row]:
+    return [_row(belief) for belief in reading.listing(core, engram, status=status, offset=offset, limit=limit)]
+
+
+def about(page: BeliefPage) -> str:
+    belief = page.belief
+    outcome = {"true": "came true", "false": "did not come true"}.get(belief.outcome or "")
+    due = f"due {day(belief.due)}" if belief.due else ""
+    return joined(sentence(belief.kind), excerpt(belief.engram, 40), due, outcome, "never inferred" * page.do_not_infer)
+
+
+def band(belief: Belief) -> str:
+    return sentence(belief.band)
+
+
+def stated(belief: Belief) -> str:
+    return f"{sentence(belief.reason)}. Recall and assistants state it at {belief.stated_confidence:.0%}."
+
+
+def family_bars(belief: Belief) -> list[FamilyBars]:
+    """The weightiest first."""
+    worth = {(share.family, share.direction): share.contribution for share in belief.families}
+    bars = [
+        FamilyBars(family(name), worth.get((name, FOR), 0), worth.get((name, AGAINST), 0))
+        for name in dict.fromkeys(share.family for share in belief.families)
+    ]
+    return sorted(bars, key=lambda each: -max(each.support, each.opposition))[:SHOWN]
+
+
+def family(name: str) -> str:
+    kind, _, rest = name.partition(":")
+    if kind in ("folder", "file"):
+        return f"{sentence(kind)} {excerpt(PurePath(rest).name, 40)}"
+    if kind == "prediction":
+        return "A prediction's outcome"
+    if kind in ("assistant", "site"):
+        return excerpt(f"{rest} ({kind})", 50)
+    return "You" if name == "user" else excerpt(capwords(rest or name), 50)  # a name is stored without its case
+
+
+def evidence_text(page: BeliefPage, item: EvidenceItem) -> str:
+    return page.texts.get(item.target) or item.note or f"{family(item.family)}: no note was left."
+
+
+def ancestry(page: BeliefPage, item: EvidenceItem) -> tuple[str, ...]:
+    roots = [root for root in item.roots if root != item.target]
+    return (
+        joined(
+            family(item.family), f"{'primary' if item.primary else 'derived'} ({item.derivation.replace('_', ' ')})"
+        ),
+        joined(f"Weight {item.weight:.2f}", f"credibility {item.credibility:.2f}", moment(item.time)),
+        f"Began as {'; '.join(named(page, root, 60) for root in roots[:3])}" if roots else "",
+        f"Note: {excerpt(item.note)}" if item.target in page.texts and item.note else "",
+    )
+
+
+def named(page: BeliefPage, node: str, characters: int = 200) -> str:
+    told = next((evidence_text(page, item) for item in page.evidence if item.target == node), "an earlier statement")
+    return excerpt(page.texts.get(node, told), characters)
+
+
+def corroboration(page: BeliefPage, each: Corroborator) -> tuple[str, ...]:
+    echoes = "; ".join(f"“{named(page, echo, 60)}”" for echo in each.echoes[:5])
+    return (
+        joined(f"Independent, {each.direction}", f"worth {each.worth:.2f}"),
+        f"{counted(len(each.echoes), 'echo adds', 'echoes add')} nothing: {echoes}" if each.echoes else "",
+    )
+
+
+def grading(page: BeliefPage) -> str:
+    return _GRADINGS.get(page.grading or "", "" if page.grading else "It has not been graded yet.")
+
+
+def link_to(page: BeliefPage, link: BeliefLink) -> tuple[str, str]:
+    """The other belief's id, and how it relates to this one."""
+    backwards = link.start != page.belief.id
+    caption = joined(sentence(relation_reading(link.relation, backwards)), f"strength {link.weight:.2f}")
+    return link.start if backwards else link.end, caption
+
+
+def _row(belief: Belief) -> Row:
+    detail = joined(f"{belief.confidence:.0%}", belief.kind, excerpt(belief.engram, 30))
+    marks = (status_mark(belief.status), Mark(band(belief)))
+    return Row(belief.id, excerpt(belief.text), detail, marks, dim=belief.status == "superseded", subject=belief)

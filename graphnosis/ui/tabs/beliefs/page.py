@@ -1,0 +1,185 @@
+"""One belief: how far it is believed, on whose word, and what the user can say about it."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout
+
+from graphnosis.beliefs.evidence import AGAINST, FOR
+from graphnosis.cortex.beliefs import corrections
+from graphnosis.cortex.beliefs.page import page as read_page
+from graphnosis.cortex.core import Core
+from graphnosis.model.beliefs import Belief, BeliefPage
+from graphnosis.model.errors import GraphnosisError, NotFoundError
+from graphnosis.model.ids import is_id
+from graphnosis.ui.presenters import beliefs as wording
+from graphnosis.ui.presenters.wording import sentence
+from graphnosis.ui.session import Session
+from graphnosis.ui.tabs.beliefs import actions
+from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Line, Part, column, frame, refill, row, scrolling
+from graphnosis.ui.widgets.charts import Meter, Trend
+from graphnosis.ui.widgets.empty import OrEmpty
+from graphnosis.ui.widgets.entries import entry, section
+from graphnosis.ui.widgets.text import TextView
+
+
+class BeliefView(OrEmpty):
+    def __init__(self, session: Session) -> None:
+        self._about, self._sections = Label("", "caption"), column()
+        self.text = TextView("Belief", tallest=220, role="large")
+        self._area = scrolling(column(self._about, self.text, self._sections, STRETCH, margins=(20, 16), spacing=6))
+        super().__init__(self._area)
+        self._session = session
+        self.belief_id: str | None = None
+        self._page: BeliefPage | None = None
+        self._shown = wording.SHOWN
+        self.show_empty(wording.NONE_OPEN)
+
+    def open(self, belief_id: str | None) -> None:
+        if belief_id != self.belief_id:
+            self.belief_id, self._shown = belief_id, wording.SHOWN
+            self._area.verticalScrollBar().setValue(0)
+        if belief_id is None:
+            self.show_empty(wording.NONE_OPEN)
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self.belief_id:
+            self._session.read(self, partial(read_page, belief_id=self.belief_id), self._take, self._fail)
+
+    def _fail(self, error: GraphnosisError) -> None:
+        self._page = None
+        self.text.show_text("")
+        refill(self._sections)
+        if isinstance(error, NotFoundError):
+            self.belief_id = None
+            self.show_empty(wording.NONE_OPEN)
+        else:
+            self.show_failure(error, self.refresh)
+
+    def _take(self, page: BeliefPage) -> None:
+        self.show_content()
+        if page != self._page:
+            self._page = page
+            self._show(page)
+
+    def _show(self, page: BeliefPage) -> None:
+        belief, session = page.belief, self._session
+        self._about.setText(wording.about(page))
+        self.text.show_text(belief.text)
+        successor = (
+            [entry("Superseded", "Open what holds now", opens=self._opener(belief.superseded_by))]
+            if belief.superseded_by
+            else []
+        )
+        adding = (
+            Button("Add evidence", partial(actions.add_evidence, self, session, belief), icon="add"),
+            Button("Add alternative", partial(actions.add_alternative, self, session, belief)),
+            Button("Link", partial(actions.link, self, session, belief), icon="link"),
+        )
+        refill(
+            self._sections,
+            Label(wording.stated(belief), "muted"),
+            *successor,
+            self._figures(page),
+            row(*adding, STRETCH, spacing=6),
+            row(*self._corrections(page), STRETCH, spacing=6),
+            *section("By family", self._bars(belief)),
+            *section("Evidence for", self._evidence(page, FOR), "None yet."),
+            *section("Evidence against", self._evidence(page, AGAINST)),
+            *section("Corroborators", self._corroborators(page)),
+            *section("May bear on it", self._offered(page)),
+            *section("Alternatives", [entry(text) for text in page.alternatives]),
+            *section("Links", self._links(page)),
+        )
+
+    def _figures(self, page: BeliefPage) -> Part:
+        belief, figures = page.belief, row(spacing=8, margins=(0, 6))
+        for name, word, share, past in (
+            ("Confidence", sentence(belief.status), belief.confidence, [each.confidence for each in page.versions]),
+            ("Standing", wording.band(belief), belief.standing, list(page.standings)),
+        ):
+            trend = Trend(f"{name} over time", 58)
+            trend.show_values(past or [share])
+            words = column(
+                Label(f"{name} {share:.0%}", "caption", wrap=False), Label(word, "title", wrap=False), spacing=0
+            )
+            figures.addWidget(frame(row(words, trend, spacing=16, margins=(14, 10), grow=trend), "inset"), 1)
+        return figures
+
+    def _corrections(self, page: BeliefPage) -> list[Part]:
+        belief = page.belief
+
+        def button(text: str, work: Callable[[Core, str], object], said: str) -> Button:
+            return Button(text, lambda: self._session.change(lambda core: work(core, belief.id), said))
+
+        buttons: list[Part] = [button("Mark wrong", corrections.mark_wrong, "Marked wrong.")]
+        if belief.superseded_by is None:
+            buttons.append(button("Retract", corrections.retract, "Retracted."))
+            buttons.append(Button("Supersede", partial(actions.supersede, self, self._session, belief)))
+        if not page.do_not_infer:
+            buttons.append(button("Do not infer", corrections.do_not_infer, "No pass will derive this again."))
+        if belief.kind == "prediction" and belief.outcome is None:
+            for text, came_true in (("It came true", True), ("It did not", False)):
+                buttons.append(
+                    button(text, partial(corrections.record_outcome, came_true=came_true), "Outcome recorded.")
+                )
+        return buttons
+
+    def _bars(self, belief: Belief) -> list[Part]:
+        bars, grid = wording.family_bars(belief), QGridLayout()
+        if not bars:
+            return []
+        longest = max(1.0, *(max(each.support, each.opposition) for each in bars))
+        grid.setHorizontalSpacing(10)
+        for across, title in ((1, "For"), (3, "Against")):
+            grid.addWidget(Line(title, "caption"), 0, across)
+        for down, each in enumerate(bars, 1):
+            grid.addWidget(Line(each.name), down, 0)
+            for across, worth, tone in ((1, each.support, "accent_fill"), (3, each.opposition, "danger")):
+                grid.addWidget(Meter(worth / longest, tone), down, across)
+                grid.addWidget(Label(f"{worth:.2f}" if worth else "–", "caption", wrap=False), down, across + 1)
+        for across in (0, 1, 3):
+            grid.setColumnStretch(across, 1)
+        return [grid]
+
+    def _evidence(self, page: BeliefPage, direction: str) -> list[Part]:
+        items = [item for item in page.evidence if item.direction == direction]
+        shown = [
+            entry(wording.evidence_text(page, item), *wording.ancestry(page, item), opens=self._opener(item.target))
+            for item in items[: self._shown]
+        ]
+        return shown + self._more(len(items))
+
+    def _corroborators(self, page: BeliefPage) -> list[Part]:
+        shown = [
+            entry(wording.named(page, each.node), *wording.corroboration(page, each), opens=self._opener(each.node))
+            for each in page.corroborators[: self._shown]
+        ]
+        graded: list[Part] = [Label(wording.grading(page), "muted")] if wording.grading(page) else []
+        return graded + shown + self._more(len(page.corroborators))
+
+    def _offered(self, page: BeliefPage) -> list[Part]:
+        cite = partial(actions.add_evidence, self, self._session, page.belief)
+        return [
+            entry(wording.named(page, key), opens=self._opener(key), action=Button("Cite", partial(cite, key), "link"))
+            for key in page.offered
+        ]
+
+    def _links(self, page: BeliefPage) -> list[Part]:
+        links = [wording.link_to(page, link) for link in page.links[: self._shown]]
+        shown = [entry(wording.named(page, other), caption, opens=self._opener(other)) for other, caption in links]
+        return shown + self._more(len(page.links))
+
+    def _more(self, count: int) -> list[Part]:
+        return [Button(f"Show more of the {count:,}", self._show_more, "link")] if count > self._shown else []
+
+    def _show_more(self) -> None:
+        self._shown += wording.SHOWN
+        if self._page:
+            self._show(self._page)
+
+    def _opener(self, node: str) -> Callable[[], object] | None:
+        if is_id("memory", node):
+            return partial(self._session.memory_wanted.emit, node)
+        return partial(self._session.belief_wanted.emit, node) if is_id("belief", node) else None
