@@ -2,7 +2,6 @@
 
 import threading
 from collections.abc import Sequence
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +9,7 @@ from numpy.typing import NDArray
 from graphnosis.cortex.access import visible
 from graphnosis.cortex.beliefs.stated import with_beliefs
 from graphnosis.cortex.core import Core
+from graphnosis.cortex.encoder import encoded_cosines
 from graphnosis.cortex.inputs import checked_limit
 from graphnosis.model.hits import Hit
 from graphnosis.model.ids import row_of
@@ -17,23 +17,18 @@ from graphnosis.model.tables import LinkTable, MemoryTable
 from graphnosis.model.times import today
 from graphnosis.recall.candidates import Candidates, Search, Snapshot
 from graphnosis.recall.folding import Fold, Folder
+from graphnosis.recall.meaning import by_spelling_only, nearness
 from graphnosis.recall.query import Query, Word, read_query
 from graphnosis.recall.ranking import Ranking, rank
 from graphnosis.recall.reasons import why
 from graphnosis.recall.scope import Scope, scope_of
 from graphnosis.recall.steps import LinkIndex, index_links
-from graphnosis.recall.words import WordMatches, match_words
+from graphnosis.recall.words import match_words
 from graphnosis.store import memories, recalls, search
 from graphnosis.store.database import Connection
 
 CANDIDATES = 150
 _SCOPES_KEPT = 4
-
-
-class Prepared(NamedTuple):
-    search: Search
-    words: WordMatches
-    snapshot: Snapshot
 
 
 def recall(
@@ -62,7 +57,7 @@ def record_recall(core: Core, hits: Sequence[Hit]) -> None:
             recalls.record(write, [row_of("memory", hit.memory.id) for hit in hits], beliefs)
 
 
-def prepare(core: Core, text: str, engram: str | None, *, typing: bool = False) -> Prepared | None:
+def prepare(core: Core, text: str, engram: str | None, *, typing: bool = False) -> Search | None:
     """Scores the query against every memory. None when there is nothing to look for, or nothing to look in."""
     query = read_query(text, today(core.clock()), typing=typing)
     with core.read() as conn:
@@ -77,9 +72,10 @@ def prepare(core: Core, text: str, engram: str | None, *, typing: bool = False) 
         if not len(snapshot.scope.rows):
             return None
         words = match_words(snapshot.scope, snapshot.facets, _uses(conn, kept.stemmer, query))
-    by_meaning = not query.only_stop_words and not all(word.literal for word in query.words)
-    vectors = core.index.vectors(table) if by_meaning else None
-    return Prepared(Search(snapshot, query, words, vectors), words, snapshot)
+    if query.only_stop_words or query.only_time or all(word.literal for word in query.words):
+        return Search(snapshot, query, words, by_spelling_only(snapshot.scope))
+    encoded = encoded_cosines(core, query.text, len(table.root))
+    return Search(snapshot, query, words, nearness(snapshot.scope, words.terms, core.index.vectors(table), encoded))
 
 
 class _Kept:
@@ -118,9 +114,9 @@ def _uses(conn: Connection, stemmer: search.Stemmer, query: Query) -> list[tuple
     return found
 
 
-def _hits(core: Core, prepared: Prepared, limit: int) -> list[Hit]:
+def _hits(core: Core, prepared: Search, limit: int) -> list[Hit]:
     count = max(CANDIDATES, 2 * limit)
-    while found := prepared.search.candidates(count):
+    while found := prepared.candidates(count):
         ranking = rank(found)
         with core.read() as conn:
             folds = _folds(conn, found, ranking, limit)

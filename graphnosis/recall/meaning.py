@@ -1,48 +1,68 @@
-"""Nearness in meaning, by the vectors that every memory has."""
+"""Nearness in meaning: by the vectors that every memory has, and by the sentence encoder's where there are any."""
 
 import math
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from graphnosis.kernels.embedding import DIMENSIONS, token_vectors
+from graphnosis.kernels.embedding import token_vectors
+from graphnosis.kernels.pairs import SCORE_SCALE
+from graphnosis.kernels.vectors import cosines
+from graphnosis.model.tables import Mask
+from graphnosis.recall.scope import Scope
 from graphnosis.recall.words import Term
 from graphnosis.text.wordlists import word_set
 
 _DICTIONARIES = ("facts_nouns", "facts_verbs", "facts_adjectives", "facts_names", "facts_past_forms", "facts_plurals")
 _ENDINGS = ("", "s", "es", "d", "ed", "ing", "ly")
-_NEAR_AMONG_FEW = 0.22
-_NEARER_WITH_EACH_TENFOLD = 0.04
-_NEAR_FOR_UNKNOWN_WORDS = 0.4
+# The nearest of many unrelated memories is nearer than the nearest of few.
+_NEAR_AMONG_FEW, _NEARER_EACH_TENFOLD = 0.22, 0.04
+_ENCODED_NEAR_AMONG_FEW, _ENCODED_NEARER_EACH_TENFOLD = 0.81, 0.005
+# The pieces of a made-up word resemble the pieces of any code or foreign name.
+_NEARER_FOR_UNKNOWN_WORDS = 0.4
 
 
-def query_vector(terms: Sequence[Term]) -> NDArray[np.int8] | None:
-    """The query's words, each weighted by its rarity in this cortex. None when only spelling counts."""
+class Nearness(NamedTuple):
+    """By row id."""
+
+    cosines: NDArray[np.int32]
+    near: Mask  # near enough to fit without sharing a word
+    encoded: NDArray[np.float32] | None = None  # the encoder's cosine less its mean; NaN for a memory not read yet
+
+
+def by_spelling_only(scope: Scope) -> Nearness:
+    return Nearness(np.zeros(len(scope.root), np.int32), np.zeros(len(scope.root), np.bool_))
+
+
+def nearness(
+    scope: Scope, terms: Sequence[Term], vectors: NDArray[np.int8], encoded: NDArray[np.float32] | None
+) -> Nearness:
     meant = [term for term in terms if not term.word.literal]
     if not meant:
-        return None
-    rarities = np.array([term.rarity for term in meant])
-    words = token_vectors([term.word.written for term in meant])
-    return as_bytes((words * rarities[:, None]).sum(axis=0))
+        return by_spelling_only(scope)
+    known = any(term.found for term in meant) or any(_is_english(term.word.term) for term in meant)
+    tenfolds = math.log10(len(scope.rows))
+    least = _NEAR_AMONG_FEW + _NEARER_EACH_TENFOLD * tenfolds + (0 if known else _NEARER_FOR_UNKNOWN_WORDS)
+    scores = scope.through_merges(cosines(vectors, _query_vector(meant)))
+    near = scores >= round(least * SCORE_SCALE)
+    if encoded is None or not known:
+        return Nearness(scores, near)
+    read = encoded[scope.rows]
+    read = read[~np.isnan(read)]
+    if not len(read):
+        return Nearness(scores, near)
+    near |= encoded >= _ENCODED_NEAR_AMONG_FEW + _ENCODED_NEARER_EACH_TENFOLD * tenfolds
+    return Nearness(scores, near, encoded - np.float32(read.mean(dtype=np.float64)))
 
 
-def as_bytes(vector: NDArray[np.float64]) -> NDArray[np.int8]:
-    largest = np.abs(vector).max()
-    return np.rint(vector * 127 / largest).astype(np.int8) if largest else np.zeros(DIMENSIONS, np.int8)
-
-
-def near_enough(terms: Sequence[Term], memories: int) -> float:
-    """The cosine from which a memory fits without sharing a word.
-
-    The nearest of many unrelated memories is nearer than the nearest of few. And the pieces of a made-up word
-    resemble the pieces of any code or foreign name.
-    """
-    least = _NEAR_AMONG_FEW + _NEARER_WITH_EACH_TENFOLD * math.log10(max(1, memories))
-    meant = [term for term in terms if not term.word.literal]
-    if any(term.found for term in meant) or any(_is_english(term.word.term) for term in meant):
-        return least
-    return least + _NEAR_FOR_UNKNOWN_WORDS
+def _query_vector(terms: Sequence[Term]) -> NDArray[np.int8]:
+    """The query's words, each weighted by its rarity in this cortex."""
+    rarities = np.array([term.rarity for term in terms])
+    summed = (token_vectors([term.word.written for term in terms]) * rarities[:, None]).sum(axis=0)
+    vector: NDArray[np.int8] = np.rint(summed * 127 / (np.abs(summed).max() or 1)).astype(np.int8)
+    return vector
 
 
 def _is_english(word: str) -> bool:

@@ -32,7 +32,7 @@ def why(memory: Memory, place: int, found: Candidates, ranking: Ranking, terms: 
         more = f" and {len(held) - _WORDS_SHOWN} more" if len(held) > _WORDS_SHOWN else ""
         shown = ", ".join(f"“{word}”" for word in held[:_WORDS_SHOWN])
         reasons.append(f"has the word{'s' if len(held) > 1 else ''} {shown}{more}")
-    if found.near[place] or (found.fits[place] and not held and not found.dated[place]):
+    if found.near[place]:
         reasons.append("is close in meaning")
     if found.named[place]:
         reasons.append(f"was said by {memory.speaker}")

@@ -42,3 +42,9 @@ def scope_of(memories: MemoryTable, facets: Facets, asked: frozenset[int], reach
     merged = np.flatnonzero(within_reach[memories.root] & ~within_reach)
     mean_length = max(1.0, int(facets.length[rows].sum(dtype=np.int64)) / max(1, len(rows)))
     return Scope(inside, within_reach, rows, merged, memories.root, memories.rank, mean_length)
+
+
+def of_best(scores: NDArray[Any]) -> Scores:
+    """Each as a share of the highest, and none below 0. Unlike a standard score, it works for one memory too."""
+    shares: Scores = np.maximum(scores, 0) / float(scores.max(initial=0) or 1)
+    return shares

@@ -48,7 +48,7 @@ def steps_from(rows: Rows, scope: Scope, links: LinkTable, index: LinkIndex) -> 
     members = members[members < len(index.offsets) - 1]
     starts = index.offsets[members]
     newer = np.column_stack((links.start[index.count :], links.end[index.count :])).ravel()
-    entries = np.concatenate(
+    entries: Rows = np.concatenate(
         (
             index.entries[spans(starts, index.offsets[members + 1] - starts)],
             2 * index.count + np.flatnonzero(chosen[newer]),

@@ -4,7 +4,7 @@ import json
 import threading
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import sqlcipher3
@@ -26,11 +26,13 @@ class Facets(NamedTuple):
     length: NDArray[np.int32]  # characters
     day: NDArray[np.int32]  # the ordinal of the day that it was said, or else saved
     asks: NDArray[np.bool_]  # it holds a question
-    speaker: NDArray[np.int32]  # a place in `speakers`
+    source: NDArray[np.int32]
+    speaker: NDArray[np.int32]  # a place in `speakers`; 0 for none
     speakers: tuple[str, ...]
 
 
-NO_FACETS = Facets(np.zeros(1, np.int32), np.zeros(1, np.int32), np.zeros(1, np.bool_), np.zeros(1, np.int32), ("",))
+_NO_NUMBERS = np.zeros(1, np.int32)
+NO_FACETS = Facets(_NO_NUMBERS, _NO_NUMBERS, np.zeros(1, np.bool_), _NO_NUMBERS, _NO_NUMBERS, ("",))
 
 
 class Likeness(NamedTuple):
@@ -84,21 +86,24 @@ def uses_of_beginning(conn: Connection, beginning: str) -> NDArray[np.int64]:
 def facets(conn: Connection, known: Facets, size: int) -> Facets:
     """`known`, extended to `size` rows."""
     first = len(known.length)
-    length, day, asks, speaker = (np.pad(array, (0, size - first)) for array in known[:4])
+    arrays: list[NDArray[Any]] = [np.pad(array, (0, size - first)) for array in known[:-1]]
+    length, day, asks, source, speaker = arrays
     codes = {name: code for code, name in enumerate(known.speakers)}
     for start in range(first, size, _FACETS_AT_ONCE):
-        ids, lengths, days, questions, names = conn.execute(
+        ids, lengths, days, questions, sources, names = conn.execute(
             f"""SELECT group_concat(id), group_concat(length(text)),
                        group_concat(CAST({_ORDINAL_OF_JULIAN_DAY} + coalesce(julianday(substr(said_at, 1, 10)),
                            julianday(saved_at, 'unixepoch', 'localtime', 'start of day'), 0) AS INTEGER)),
-                       group_concat(instr(text, '?') OR instr(text, '？')), json_group_array(speaker)
+                       group_concat(instr(text, '?') OR instr(text, '？')), group_concat(source_id),
+                       json_group_array(speaker)
                 FROM memories WHERE id >= ? AND id < ?""",
             (start, min(start + _FACETS_AT_ONCE, size)),
         ).fetchone()
         rows = _numbers(ids)
         length[rows], day[rows], asks[rows] = _numbers(lengths), _numbers(days), _numbers(questions)
+        source[rows] = _numbers(sources)
         speaker[rows] = [codes.setdefault(name, len(codes)) for name in json.loads(names)]
-    return Facets(length, day, asks, speaker, tuple(codes))
+    return Facets(length, day, asks, source, speaker, tuple(codes))
 
 
 def likenesses(conn: Connection, memories: Iterable[int]) -> dict[int, Likeness]:

@@ -4,9 +4,10 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, json_fields, memory_line
+from graphnosis.cli.output import Output, complain, json_fields, memory_line
 from graphnosis.cli.registry import EngramOption, command
 from graphnosis.cortex.core import Core
+from graphnosis.cortex.encoder import absence
 from graphnosis.cortex.recall import recall as find
 from graphnosis.model.hits import Hit
 
@@ -20,6 +21,8 @@ def recall(
 ) -> Output:
     """Find memories by words, meaning and links. What comes back together is reinforced."""
     hits = find(core, query, engram, limit=limit)
+    if notice := absence(core):
+        complain(notice)
     flattened = [json_fields(hit.memory) | {k: v for k, v in json_fields(hit).items() if k != "memory"} for hit in hits]
     return Output(flattened, [line for hit in hits for line in _hit_lines(hit)] or ["Nothing fits."])
 
