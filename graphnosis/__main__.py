@@ -2,13 +2,30 @@
 
 import multiprocessing
 import sys
+from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from graphnosis.cortex.core import Core
 
 
 def _window(path: Path | None) -> int:
     from graphnosis.ui.app import run
 
-    return run(path)
+    return run(path, _listening)
+
+
+def _listening(core: "Core") -> AbstractContextManager[None]:
+    from graphnosis.assistants.listener import listening
+
+    return listening(core)
+
+
+def _relay(path: Path) -> None:
+    from graphnosis.assistants.server import serve_stdio
+
+    serve_stdio(path)
 
 
 def main() -> None:
@@ -16,7 +33,7 @@ def main() -> None:
     from graphnosis.cli.app import run
     from graphnosis.cli.invocation import Faces
 
-    sys.exit(run(sys.argv[1:], Faces(window=_window)))
+    sys.exit(run(sys.argv[1:], Faces(_window, _listening, _relay)))
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ import getpass
 import os
 import sys
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,6 +20,8 @@ class Faces:
     """The other faces, which some commands start."""
 
     window: Callable[[Path | None], int]  # None opens the sample cortex
+    listening: Callable[[Core], AbstractContextManager[object]]  # answers assistants
+    relay: Callable[[Path], None]  # speaks MCP on stdin and stdout
 
 
 @dataclass(slots=True)

@@ -1,6 +1,6 @@
 """Check-in: the cards that wait, and answering them."""
 
-from graphnosis.cortex import conflicts, lookalikes
+from graphnosis.cortex import conflicts, doubts, lookalikes, proposals
 from graphnosis.cortex.access import known_engrams, visible
 from graphnosis.cortex.beliefs.corrections import record_outcome
 from graphnosis.cortex.cards import find_card
@@ -15,11 +15,24 @@ from graphnosis.store.database import Connection
 from graphnosis.text.differences import explain
 
 BATCH = 50
-ANSWER_WORDS = ("keep-both", "merge", "right", "changed", "came-true", "did-not")
+ANSWER_WORDS = (
+    "keep-both",
+    "merge",
+    "right",
+    "changed",
+    "came-true",
+    "did-not",
+    "approve",
+    "reject",
+    "keep-merged",
+    "unmerge",
+)
 _ANSWERS = {
     "duplicate": "keep-both, or merge with either a memory to keep or a text",
     "conflict": "keep-both if both hold, right with the memory to keep, or changed with the one that holds now",
     "prediction": "came-true or did-not",
+    "proposal": "approve, for a correction perhaps with an edited text, or reject",
+    "doubt": "keep-merged or unmerge",
 }
 
 
@@ -58,6 +71,8 @@ def resolve(
     A look-alike takes "keep-both", or "merge" with the memory to `keep` or an edited `text`. On a card of
     several, `member` answers only for that one against the first. A conflict takes "keep-both",
     "right" or "changed". A prediction, whose `subject` is its belief, takes "came-true" or "did-not".
+    An assistant's proposal (see `proposals.get`) takes "approve", perhaps with an edited `text`, or "reject".
+    A model's doubt, whose memories are the one set aside and its survivor, takes "keep-merged" or "unmerge".
     """
     with core.read() as conn:
         card = find_card(core, conn, card_id)
@@ -76,6 +91,14 @@ def resolve(
             return conflicts.it_changed(core, card_id, keep)
         case "prediction", "came-true" | "did-not", None, None:
             return record_outcome(core, card.subject or "", answer == "came-true")
+        case "proposal", "approve", None, _:
+            return proposals.approve(core, card_id, text)
+        case "proposal", "reject", None, None:
+            return proposals.reject(core, card_id)
+        case "doubt", "keep-merged", None, None:
+            return doubts.keep_merged(core, card_id)
+        case "doubt", "unmerge", None, None:
+            return doubts.unmerge(core, card_id)
     raise InvalidInputError(f"Card {card_id} is a {card.kind} card. Answer it with {_ANSWERS[card.kind]}.")
 
 

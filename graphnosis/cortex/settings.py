@@ -1,9 +1,11 @@
 """Settings. They are kept inside the cortex, so they are encrypted and need it unlocked."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from graphnosis.cortex.core import Core
+from graphnosis.llm.address import checked_host, checked_model_name
 from graphnosis.model.errors import InvalidInputError, NotFoundError
 from graphnosis.store import settings
 
@@ -14,6 +16,7 @@ class Setting:
     meaning: str
     least: int = 0
     most: int = 10**9
+    checked: Callable[[str], str] = str  # for a text
 
 
 SETTINGS = {
@@ -22,6 +25,9 @@ SETTINGS = {
     "closure": Setting(True, "Derive what follows from told facts in the background"),
     "closure-budget": Setting(1_000_000, "The most derived facts that the cortex keeps", least=1),
     "grounding-components": Setting(3, "Independent corroborators needed to move a belief's standing", 1, 256),
+    "model": Setting("", "The local Ollama model; empty is Standalone", checked=checked_model_name),
+    "model-host": Setting("", "Ollama's loopback address; empty is its usual one", checked=checked_host),
+    "model-timeout": Setting(180, "Seconds to wait for one reply of the model", 1, 3600),
 }
 
 
@@ -67,4 +73,4 @@ def _checked(name: str, setting: Setting, value: bool | int | str) -> bool | int
         if not (typed.isdecimal() and len(typed) < 12 and setting.least <= int(typed) <= setting.most):
             raise InvalidInputError(f"The setting {name} is a whole number from {setting.least} to {setting.most:,}.")
         return int(typed)
-    return typed
+    return setting.checked(typed)

@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, memory_line
+from graphnosis.cli.output import Output, indented, json_fields, memory_line
 from graphnosis.cli.registry import EngramOption, LimitOption, command, group
-from graphnosis.cortex import lookalikes, memories, review
+from graphnosis.cortex import lookalikes, memories, proposals, review
 from graphnosis.cortex.core import Core
 from graphnosis.model.records import Card
 
@@ -18,14 +18,19 @@ commands = group("review", "Settle what waits in Check-in.")
 def list_cards(core: Core, engram: EngramOption = None, limit: LimitOption = None) -> Output:
     """List the cards that wait, the likeliest first."""
     cards = review.listing(core, engram, limit=limit)
-    return Output(cards, list(_card_lines(core, cards)) or ["All clear."])
+    proposed = proposals.on_cards(core, [card.id for card in cards])
+    data = [json_fields(card) | {"proposal": proposed[card.id]} if card.id in proposed else card for card in cards]
+    return Output(data, list(_card_lines(core, cards, proposed)) or ["All clear."])
 
 
-def _card_lines(core: Core, cards: list[Card]) -> Iterator[str]:
+def _card_lines(core: Core, cards: list[Card], proposed: dict[str, proposals.Proposal]) -> Iterator[str]:
     shown = {memory.id: memory for memory in memories.get_many(core, [m for card in cards for m in card.memories])}
     for card in cards:
         yield f"{card.id} {card.kind}: {card.reason}"
         yield from (f"  {memory_line(shown[memory])}" for memory in card.memories if memory in shown)
+        if proposal := proposed.get(card.id):
+            said = {"New text": proposal.text, "Because": proposal.reason}
+            yield from (f"  {label}: {indented(text)}" for label, text in said.items() if text)
 
 
 @command("resolve", commands)
@@ -34,7 +39,7 @@ def resolve(
     card: str,
     answer: Annotated[str, typer.Argument(help=f"By the card's kind. {review.answers_help()}")],
     keep: Annotated[str | None, typer.Option(metavar="MEMORY", help="The memory that stays live.")] = None,
-    text: Annotated[str | None, typer.Option(help="An edited text to merge into.")] = None,
+    text: Annotated[str | None, typer.Option(help="An edited text to merge into, or to approve.")] = None,
     member: Annotated[str | None, typer.Option(metavar="MEMORY", help="On a card of several, only this one.")] = None,
 ) -> Output:
     """Answer a card."""

@@ -6,6 +6,7 @@ from graphnosis.cortex.upkeep.contradictions import has_decided_conflicts, run_c
 from graphnosis.cortex.upkeep.deep import run_consolidation
 from graphnosis.cortex.upkeep.duplicates import run_duplicates
 from graphnosis.cortex.upkeep.grounding import run_grounding
+from graphnosis.cortex.upkeep.judging import run_concepts, run_insights, run_second_opinion
 from graphnosis.cortex.upkeep.linking import run_cross_engram, run_reinforcement, run_weaving
 from graphnosis.cortex.upkeep.running import Pass
 from graphnosis.model.errors import InvalidInputError
@@ -29,6 +30,10 @@ PASSES = (
     Pass("cross-engram", "Cross-engram links", 6 * HOUR, run_cross_engram, on_changes=True),
     Pass("closure", "Closure", MINUTE, run_closure, has_work=has_something_to_derive),
     Pass("consolidation", "Deep pass", 24 * HOUR, run_consolidation),
+    # Last, so that no deterministic pass waits for a model.
+    Pass("concepts", "Conceptual links", 45 * MINUTE, run_concepts, needs_model=True),
+    Pass("insights", "Insights", 6 * HOUR, run_insights, needs_model=True),
+    Pass("second-opinion", "Second opinion", 6 * HOUR, run_second_opinion, needs_model=True),
 )
 
 

@@ -1,0 +1,1 @@
+"""What an assistant may do with a cortex, and the record of what it did."""
