@@ -21,9 +21,9 @@ _SWITCH_SECONDS = 0.0005
 def run(path: Path | None, listen: Listen = nullcontext) -> int:
     """`path` None opens the sample. `listen` serves assistants for as long as this window tends the cortex."""
     app = application()
+    _quit_on_signals(app)
     window = MainWindow(path, listen, os.environ.pop("GRAPHNOSIS_PASSPHRASE", None))
     window.show()
-    _quit_on_signals(app)
     try:
         return app.exec()
     finally:
@@ -46,7 +46,7 @@ def application() -> QApplication:
 
 def _quit_on_signals(app: QApplication) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, lambda *_: app.exit())
+        signal.signal(number, lambda *_: QTimer.singleShot(0, app.exit))
     # Python runs a signal's handler only when Qt's loop calls into it.
     waker = QTimer(app)
     waker.timeout.connect(lambda: None)

@@ -71,6 +71,6 @@ class Keeper:
             return Opened(core, scheduler, background, tending=False)
         try:
             self._services.enter_context(self._listen(core))
-        except GraphnosisError as error:
+        except (GraphnosisError, OSError) as error:
             background.failures.append(f"Assistants cannot connect. {error}")
         return Opened(core, scheduler, background, tending=True)

@@ -16,7 +16,7 @@ from graphnosis.ui.gate.unlock import Unlock
 from graphnosis.ui.keeper import Keeper, Listen, Opened, Opener
 from graphnosis.ui.session import Message, Session
 from graphnosis.ui.tasks import Failed, Tasks
-from graphnosis.ui.widgets.focus import put_in_reading_order
+from graphnosis.ui.widgets.focus import move_focus
 from graphnosis.ui.workspace import Workspace
 
 
@@ -61,8 +61,7 @@ class MainWindow(QMainWindow):
         self._keeper.close()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        put_in_reading_order(self.centralWidget())
-        return super().focusNextPrevChild(forwards)
+        return move_focus(self.centralWidget(), forwards)
 
     def _find(self, path: Path, passphrase: str | None = None) -> None:
         def show(exists: bool) -> None:

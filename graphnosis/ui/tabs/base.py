@@ -20,7 +20,7 @@ class Tab(QWidget):
         super().__init__()
         self.session = session
         self._stale = True
-        self.setAccessibleName(self.title)
+        self.setAccessibleName(f"{self.title} page")
         (session.written if self.follows_every_write else session.changed).connect(self.invalidate)
         session.engram_chosen.connect(self._start_over)
 

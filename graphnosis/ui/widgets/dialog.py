@@ -13,7 +13,7 @@ from graphnosis.cortex.core import Core
 from graphnosis.model.errors import GraphnosisError
 from graphnosis.ui.session import Session
 from graphnosis.ui.widgets.basics import STRETCH, Button, Choice, Label, Part, column, refill, row, shortcut
-from graphnosis.ui.widgets.focus import put_in_reading_order
+from graphnosis.ui.widgets.focus import move_focus
 from graphnosis.ui.widgets.text import TextEditor
 
 Work = Callable[[Core], object]
@@ -39,8 +39,7 @@ class Dialog(QDialog):
             close.setFocus()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
-        put_in_reading_order(self)
-        return super().focusNextPrevChild(forwards)
+        return move_focus(self, forwards)
 
     def showEvent(self, event: QShowEvent) -> None:
         self.resize(self.minimumWidth(), max(self.heightForWidth(self.minimumWidth()), self.minimumHeight()))

@@ -1,19 +1,27 @@
 """Tab moves in reading order. Qt's own order is that of creation, which widgets that come and go would scramble."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLayout, QScrollArea, QSplitter, QWidget
 
 
-def put_in_reading_order(root: QWidget | None) -> None:
-    for first, second in pairwise(_stops(root)):
-        QWidget.setTabOrder(first, second)
+def move_focus(root: QWidget | None, forwards: bool) -> bool:
+    """False if there is nowhere to go."""
+    stops = list(_stops(root))
+    if not stops:
+        return False
+    focused = stops[0].window().focusWidget()
+    if focused in stops:
+        target = stops[(stops.index(focused) + (1 if forwards else -1)) % len(stops)]
+    else:
+        target = stops[0 if forwards else -1]
+    target.setFocus(Qt.FocusReason.TabFocusReason if forwards else Qt.FocusReason.BacktabFocusReason)
+    return True
 
 
 def _stops(widget: QWidget | None) -> Iterator[QWidget]:
-    if widget is None or not widget.isVisible():
+    if widget is None or not (widget.isVisible() and widget.isEnabled()):
         return
     if widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
         yield widget

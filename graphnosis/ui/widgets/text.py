@@ -19,6 +19,7 @@ class TextView(QTextEdit):
         self.setAccessibleName(name)
         self.setProperty("role", role)
         self.setReadOnly(True)
+        self.setAcceptDrops(False)  # a dropped file is for importing
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
         self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)

@@ -123,8 +123,12 @@ class MemoriesTab(Tab):
         source, session = self._source, self.session
         self.sources.list.select(source.id if source else browsing.EVERYTHING)
         self._heading.setText(source.name if source else "All memories")
-        if source is None or source.forgotten:
+        if source is None:
             refill(self._source_actions)
+            return
+        if source.forgotten:
+            restoring = partial(actions.restore, session, source.id)
+            refill(self._source_actions, Button("Restore", restoring, "link", name="Restore source"))
             return
         moving = partial(actions.move, self, session, (SourceRef(source.id, source.name, None),), source.engram)
         forgetting = partial(actions.forget, session, source.id)

@@ -1,0 +1,83 @@
+"""The longest that the window's thread goes without a turn while it imports, scans, searches and locks.
+
+xvfb-run -a python -m tests.benchmarks.responsiveness FILE_OR_FOLDER
+"""
+
+import sys
+import tempfile
+import time
+from contextlib import contextmanager, nullcontext
+from itertools import pairwise
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, Qt, QTimer
+
+from graphnosis.cortex import core as cortex
+from graphnosis.ui.app import application
+from graphnosis.ui.window import MainWindow
+from graphnosis.ui.workspace import TABS
+from tests.support import PASSPHRASE
+from tests.ui.driver import Driver
+
+_TICK_MS = 10
+_AIM_MS = 100
+
+
+class PatientDriver(Driver):
+    """Waits inside Qt's own event loop, as the app does."""
+
+    patience = 3600
+
+    def turn(self):
+        loop = QEventLoop()
+        QTimer.singleShot(20, loop.quit)
+        loop.exec()
+
+
+@contextmanager
+def watching(phase):
+    turns = [time.perf_counter()]
+    timer = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=_TICK_MS)
+    timer.timeout.connect(lambda: turns.append(time.perf_counter()))
+    timer.start()
+    yield
+    timer.stop()
+    gaps = sorted(1000 * (later - earlier) for earlier, later in pairwise(turns))
+    print(
+        f"{phase:<12} {turns[-1] - turns[0]:6.1f} s   longest gap {gaps[-1]:4.0f} ms   "
+        f"99th percentile {gaps[len(gaps) * 99 // 100]:4.0f} ms   over {_AIM_MS} ms: {sum(g > _AIM_MS for g in gaps)}",
+        flush=True,
+    )
+
+
+def main(location):
+    application()
+    with tempfile.TemporaryDirectory() as folder:
+        cortex.create(Path(folder), PASSPHRASE, cortex.recovery_phrase()).close()
+        driver = PatientDriver(MainWindow(Path(folder), nullcontext, PASSPHRASE))
+        driver.settle()
+        driver.show_tab("Memories")
+        with watching("import"):
+            driver.workspace.importer.start([location], None)
+            driver.settle()
+        print(driver.rows("Sources")[0].detail)
+        driver.show_tab("Deterministic Consolidation")
+        with watching("scan"):
+            driver.click("Scan now")
+        with watching("every tab"):
+            for tab in TABS:
+                driver.show_tab(tab.title)
+        with watching("ten cards"):
+            driver.show_tab("Check-in")
+            for _ in range(10):
+                driver.press("B")
+        with watching("typing"):
+            for end in range(1, 15):
+                driver.fill("Search or ask", "context manager"[:end])
+        with watching("lock"):
+            driver.click("Lock")
+        driver.close()
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])

@@ -1,0 +1,73 @@
+import pytest
+
+from graphnosis.cortex.beliefs import keeping, reading
+from graphnosis.cortex.beliefs.page import page
+from tests.support import save
+
+
+def on_beliefs(unlock):
+    driver = unlock()
+    driver.show_tab("Beliefs")
+    return driver
+
+
+def test_a_tracked_memory_opens_as_a_belief_and_marks_its_hits(unlock, core):
+    save(core, "Morning daylight improves sleep.")
+    driver = unlock()
+    driver.fill("Search or ask", "daylight")
+    driver.click("Track as belief")
+    assert driver.find("Belief").toPlainText() == "Morning daylight improves sleep."
+    assert "Told by you; not independently confirmed" in driver.shown()
+    driver.click("Open: Morning daylight")
+    assert driver.rows("Matches")[0].marks[0].word.startswith("Belief: ")
+
+
+def test_a_belief_is_added_with_evidence_an_alternative_and_a_link(unlock, core):
+    other = keeping.add(core, "Walking is tiring.")
+    driver = on_beliefs(unlock)
+    driver.click("Add a belief")
+    driver.fill("Belief", "Daylight improves sleep.")
+    driver.click("Add")
+    driver.click("Add evidence")
+    driver.find("Direction").setCurrentText("Against it")
+    driver.fill("Who says so", "Ana")
+    driver.fill("Note", "It did nothing for her.")
+    driver.click("Add")
+    driver.click("Add alternative")
+    driver.fill("Text", "It is the walk.")
+    driver.click("Save")
+    driver.click("Link")
+    driver.choose("Other beliefs", "Walking")
+    driver.click("Link")
+    read = page(core, reading.listing(core)[0].id)
+    assert [(item.direction, item.family) for item in read.evidence] == [("against", "ana")]
+    assert (read.alternatives, read.links[0].end) == (("It is the walk.",), other.id)
+    for expected in ("Evidence against", "It did nothing for her.", "It is the walk.", "Supports"):
+        assert expected in driver.shown()
+
+
+@pytest.mark.parametrize(
+    ("control", "took_effect"),
+    [
+        ("Mark wrong", lambda read: read.belief.confidence < 0.5),
+        ("Retract", lambda read: read.belief.status == "rejected"),
+        ("Do not infer", lambda read: read.do_not_infer),
+    ],
+)
+def test_each_correction_can_be_undone(unlock, core, control, took_effect):
+    belief = keeping.add(core, "Daylight improves sleep.")
+    driver = on_beliefs(unlock)
+    driver.click(control)
+    assert took_effect(page(core, belief.id))
+    driver.press("Ctrl+Z")
+    assert not took_effect(page(core, belief.id))
+
+
+def test_superseding_opens_the_successor(unlock, core):
+    belief = keeping.add(core, "The office is in Oslo.")
+    driver = on_beliefs(unlock)
+    driver.click("Supersede")
+    driver.fill("Text", "The office is in Bergen.")
+    driver.click("Save")
+    assert reading.get(core, belief.id).status == "superseded"
+    assert driver.find("Belief").toPlainText() == "The office is in Bergen."
