@@ -7,11 +7,12 @@ from typing import NamedTuple
 from graphnosis.reasoning import framing
 from graphnosis.reasoning.facts import Fact, content_hash
 from graphnosis.reasoning.quantities import unit_of
-from graphnosis.reasoning.refusals import Refused, reason_in
+from graphnosis.reasoning.refusals import Refused, never_in_facts, reason_in
 from graphnosis.reasoning.statements import VERBS, read_statement, split_words
 from graphnosis.reasoning.terms import cancels
 from graphnosis.text.sentences import sentence_spans
 from graphnosis.text.wordlists import word_set
+from graphnosis.text.words import words as words_of
 
 Span = tuple[int, int]
 
@@ -75,6 +76,25 @@ def read_facts(text: str, heading: str = "") -> FactsRead:
             read.refusals.append(Refusal(outcome, start, end))
     # Context costs more than grammar, and most memories have no fact to need it.
     return _in_context(text, heading, read) if read.statements else read
+
+
+def statements_in(text: str, heading: str = "") -> list[Statement]:
+    """The statements of `read_facts`. Much quicker, since most texts have none and no reason is needed."""
+    if VERBS.isdisjoint(words_of(text)) or not any(_may_tell(text, start, end) for start, end in _sentences(text)):
+        return []
+    return read_facts(text, heading).statements
+
+
+def _may_tell(text: str, start: int, end: int) -> bool:
+    """A sentence gives facts only if it is one, or its first clause is. Either way that clause must be readable."""
+    joint = _JOINT.search(text, start, end)
+    if not never_in_facts().isdisjoint(text[start : joint.start() if joint else end].lower().split()):
+        return False
+    return isinstance(_read_fact(text[start:end]), Fact) or bool(joint and _read_clauses(text, start, end))
+
+
+def _read_fact(sentence: str) -> Fact | Refused:
+    return _dismiss(sentence) or _read_sentence(sentence)
 
 
 def _statement(fact: Fact, start: int, said: str) -> Statement:
@@ -142,7 +162,7 @@ def _read_clauses(text: str, start: int, end: int) -> list[Statement]:
             break
         stop = joint.start() + joint[0].startswith(".") if joint else end
         clause = text[start:stop].rstrip()
-        fact = _dismiss(clause) or _read_sentence(clause)
+        fact = _read_fact(clause)
         if not isinstance(fact, Fact):
             return []
         statements.append(_statement(fact, start, clause))

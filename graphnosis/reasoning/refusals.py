@@ -31,11 +31,21 @@ _LISTS = {
     Refused.PRONOUN: "facts_pronouns",
 }
 _BY_RANK = tuple(_LISTS)
+# Of the warning and grammar words, those that some pattern reads, and those that may be a name or a noun.
+_READ_IN_FACTS = """a after all also an and are aren't as before being cause caused do does doesn't don't each every
+fewer half has have inside is isn't just less many more much no not on than that the to upon
+can claims doubts guess hope it may mine suspect thought us well who will wonder wonders"""
 
 
 @cache
 def warning_words() -> frozenset[str]:
     return frozenset[str]().union(*map(word_set, _LISTS.values()))
+
+
+@cache
+def never_in_facts() -> frozenset[str]:
+    """A sentence with one of these words is refused, whatever else it says."""
+    return (warning_words() | word_set("facts_grammar")).difference(_READ_IN_FACTS.split())
 
 
 @cache

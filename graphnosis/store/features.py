@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from graphnosis.kernels.embedding import DIMENSIONS, embed
 from graphnosis.model.utterance import Utterance
-from graphnosis.reasoning import Statement, read_facts
+from graphnosis.reasoning.reader import Statement, statements_in
 from graphnosis.text.conflicts import conflict_keys
 from graphnosis.text.profile import profile
 from graphnosis.text.searchable import searchable
@@ -16,9 +16,11 @@ from graphnosis.text.searchable import searchable
 VECTOR_BYTES = DIMENSIONS
 RAGGED_FIELDS = {"tokens": "<u4", "parts": "<i8", "names": "<u4", "holds": "<u4", "seeks": "<u4"}
 
+Keys = tuple[int, int, int, bytes, bytes, bytes, bytes, bytes]  # a row of the features table
+
 
 class Features(NamedTuple):
-    keys: tuple[int, int, int, bytes, bytes, bytes, bytes, bytes]  # a row of the features table
+    keys: Keys
     vector: bytes
     search: tuple[str, str]  # a row of the search table
     statements: list[Statement]
@@ -29,26 +31,33 @@ class Features(NamedTuple):
 
 
 def analyse(utterances: Sequence[Utterance]) -> list[Features]:
-    profiles = [profile(utterance.text) for utterance in utterances]
-    vectors = embed([found.plain for found in profiles]).tobytes()
-    features = []
-    for place, (utterance, found) in enumerate(zip(utterances, profiles, strict=True)):
-        holds, seeks = conflict_keys(utterance)
-        keys = (
-            found.normal_key,
-            found.template_key,
-            found.opening_key,
-            array("I", found.tokens).tobytes(),
-            array("q", found.part_keys).tobytes(),
-            array("I", sorted({name_key(name) for name in found.names})).tobytes() if found.names else b"",
-            array("I", holds).tobytes(),
-            array("I", seeks).tobytes(),
-        )
-        vector = vectors[place * VECTOR_BYTES : (place + 1) * VECTOR_BYTES]
-        context = f"{utterance.heading} {utterance.speaker}".strip()
-        search = (searchable(found.plain), context and searchable(context))
-        features.append(Features(keys, vector, search, read_facts(utterance.text, utterance.heading).statements))
-    return features
+    # Each text is read in full before the next, while its rendering and sentences are still cached.
+    readings = {utterance: _read(utterance) for utterance in dict.fromkeys(utterances)}
+    vectors = embed([reading[0] for reading in readings.values()]).tobytes()
+    features = {
+        utterance: Features(keys, vectors[place * VECTOR_BYTES : (place + 1) * VECTOR_BYTES], search, statements)
+        for place, (utterance, (_, keys, search, statements)) in enumerate(readings.items())
+    }
+    return [features[utterance] for utterance in utterances]
+
+
+def _read(utterance: Utterance) -> tuple[str, Keys, tuple[str, str], list[Statement]]:
+    """The plain text, and every feature but the vector."""
+    found = profile(utterance.text)
+    holds, seeks = conflict_keys(utterance)
+    keys = (
+        found.normal_key,
+        found.template_key,
+        found.opening_key,
+        array("I", found.tokens).tobytes(),
+        array("q", found.part_keys).tobytes() if found.part_keys else b"",
+        array("I", sorted(set(map(name_key, found.names)))).tobytes() if found.names else b"",
+        array("I", holds).tobytes() if holds else b"",
+        array("I", seeks).tobytes() if seeks else b"",
+    )
+    context = f"{utterance.heading} {utterance.speaker}".strip()
+    search = (searchable(found.plain), context and searchable(context))
+    return found.plain, keys, search, statements_in(utterance.text, utterance.heading)
 
 
 def name_key(name: str) -> int:

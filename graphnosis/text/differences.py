@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
-from graphnosis.text.markup import Rendering
-from graphnosis.text.normal import normal_form, plain_text
-from graphnosis.text.parts import parts_of
+from graphnosis.text.caches import text_cache
+from graphnosis.text.markup import render
+from graphnosis.text.normal import normal_form, normal_piece, plain_text
 from graphnosis.text.quantities import CALENDAR_WORDS, NUMBER_WORDS
+from graphnosis.text.sentences import split_sentences
 from graphnosis.text.wordlists import word_set
 from graphnosis.text.words import CJK, words
 
@@ -54,10 +55,8 @@ def explain(a: str, b: str) -> Difference:
     if plain_a.split() == plain_b.split():
         return Difference("markup", "layout differs" if plain_a != plain_b else "links or markup differ")
     words_a, words_b = words(plain_a), words(plain_b)
-    numbers_a, numbers_b = _numbers(plain_a, words_a), _numbers(plain_b, words_b)
-    numbers = _contrast("numbers", numbers_a, numbers_b)
     if words_a == words_b:
-        return numbers or _in_spelling(plain_a, plain_b)
+        return _in_numbers(plain_a, plain_b) or _in_spelling(plain_a, plain_b)
     if sorted(words_a) == sorted(words_b):
         return _plainly("order")
     shorter, longer = sorted((" ".join(words_a), " ".join(words_b)), key=len)
@@ -67,8 +66,7 @@ def explain(a: str, b: str) -> Difference:
     is_close = len(only_a) + len(only_b) <= max(2 * _FEW_WORDS, min(len(words_a), len(words_b)) // 2)
     if is_close and _is_negated(only_a, only_b) != _is_negated(only_b, only_a):
         return _plainly("negation")
-    dates = _contrast("dates", _dates(plain_a), _dates(plain_b))
-    if is_close and (found := numbers or dates):
+    if is_close and (found := _in_numbers(plain_a, plain_b) or _contrast("dates", _dates(plain_a), _dates(plain_b))):
         return found
     if mostly_shared_sentences(a, b):
         return _plainly("sentences")
@@ -94,9 +92,17 @@ def word_diff(a: str, b: str) -> tuple[Pieces, Pieces]:
 
 def mostly_shared_sentences(a: str, b: str) -> bool:
     """Whether both have several sentences, and over half of those in the shorter are in the other."""
-    in_a, in_b = ({part.normal for part in parts_of(Rendering(text)).sentences} for text in (a, b))
+    if any(len(split_sentences(render(text).shown)) < 2 for text in (a, b)):
+        return False
+    in_a, in_b = _normal_sentences(a), _normal_sentences(b)
     fewest = min(len(in_a), len(in_b))
     return fewest > 1 and 2 * len(in_a & in_b) > fewest
+
+
+@text_cache
+def _normal_sentences(text: str) -> frozenset[str]:
+    rendering = render(text)
+    return frozenset(normal_piece(rendering, sentence) for sentence in split_sentences(rendering.shown))
 
 
 def _extend(marked: Pieces, piece: str, differs: bool) -> None:
@@ -111,7 +117,13 @@ def _plainly(cause: str) -> Difference:
 
 
 def _unshared(own: list[str], other: list[str]) -> list[str]:
-    return list((Counter(own) - Counter(other)).elements())
+    """What `own` has more often than `other`, in order of first appearance."""
+    if own == other:
+        return []
+    spare = Counter(own)
+    for word in filter(spare.__contains__, other):
+        spare[word] -= 1
+    return list(spare.elements())
 
 
 def _shown(items: list[str]) -> str:
@@ -126,8 +138,12 @@ def _contrast(cause: str, in_a: list[str], in_b: list[str]) -> Difference | None
     return Difference(cause, f"{CAUSES[cause]}: {_shown(only_a)} / {_shown(only_b)}")
 
 
-def _numbers(plain: str, found: list[str]) -> list[str]:
-    return _NUMBER.findall(plain) + [word for word in found if word in NUMBER_WORDS and word != "one"]
+def _in_numbers(plain_a: str, plain_b: str) -> Difference | None:
+    return _contrast("numbers", _numbers(plain_a), _numbers(plain_b))
+
+
+def _numbers(plain: str) -> list[str]:
+    return _NUMBER.findall(plain) + [word for word in words(plain) if word in NUMBER_WORDS and word != "one"]
 
 
 def _dates(plain: str) -> list[str]:

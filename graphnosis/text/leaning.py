@@ -2,7 +2,8 @@
 
 import re
 
-from graphnosis.text.lexicon import is_english, language, look_up
+from graphnosis.text.caches import word_cache
+from graphnosis.text.lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS, is_english, language, look_up
 from graphnosis.text.names import is_name
 from graphnosis.text.sentences import split_sentences
 from graphnosis.text.wordlists import word_set
@@ -119,13 +120,13 @@ def _points_outside(plain: str, found: list[str]) -> bool:
         in_later_clause |= index >= first_clause or (index > 2 and word in _CLAUSE_JOINTS)
         if word not in _PRONOUNS:
             has_name |= stem in named
-            has_thing |= word not in word_set("stop") and look_up(stem).kinds[:1] in ("n", "")
+            has_thing |= word not in STOP_WORDS and look_up(stem).kinds[:1] in ("n", "")
         elif word in _POINTERS:
             if index < first_clause and _is_pointing(found, index, following):
                 return True
         else:
             has_referent = has_name if stem in ("he", "she", "him", "his", "her", "hers") else has_thing
-            owns = word in _POSSESSIVES and following and following not in word_set("stop")
+            owns = word in _POSSESSIVES and following and following not in STOP_WORDS
             if not has_referent or not (owns or in_later_clause):
                 return True
     return False
@@ -134,9 +135,9 @@ def _points_outside(plain: str, found: list[str]) -> bool:
 def _is_pointing(found: list[str], index: int, following: str) -> bool:
     word, previous = found[index], found[index - 1] if index else ""
     if word.startswith("there"):
-        return word == "there" and following not in word_set("auxiliaries") and previous not in ("is", "are")
+        return word == "there" and following not in AUXILIARIES and previous not in ("is", "are")
     if word == "that":  # not in "the key that opens it" or "said that"
-        return not previous or not following or previous in word_set("prepositions")
+        return not previous or not following or previous in PREPOSITIONS
     if word in ("former", "latter", "same", "such"):
         return index <= 1
     return not RELATIVE_TIME.match(f"{word} {following}")
@@ -148,9 +149,9 @@ def is_order(found: list[str]) -> bool:
     if first in ("please", "don't", "do", "never", "always"):
         return first == "please" or look_up(second).form == "base" or second == "not"
     entry = look_up(first)
-    if entry.form != "base" or first in word_set("stop") or second in word_set("auxiliaries"):
+    if entry.form != "base" or first in STOP_WORDS or second in AUXILIARIES:
         return False
-    return entry.kinds.startswith("v") or ("v" in entry.kinds and second in word_set("determiners"))
+    return entry.kinds.startswith("v") or ("v" in entry.kinds and second in DETERMINERS)
 
 
 def has_subject(found: list[str]) -> bool:
@@ -161,34 +162,49 @@ def has_subject(found: list[str]) -> bool:
     if len(found) < 2:
         return False
     first, second = found[:2]
-    auxiliaries = word_set("auxiliaries")
     if first in _SPEAKERS or first in _SUBJECT_PRONOUNS or first == "there's":
         return True
-    if first in auxiliaries or first in ("not", "been", "be", "please") or (first, second) == ("no", "longer"):
+    if first in AUXILIARIES or first in ("not", "been", "be", "please") or (first, second) == ("no", "longer"):
         return False
-    if second in auxiliaries:
+    if second in AUXILIARIES:
         return True
-    if first in word_set("prepositions") or first in ("if", "when"):
-        return any(word in _SPEAKERS or word in auxiliaries or word == "the" for word in found[2:]) and any(
-            is_verb(found, index) for index in range(3, len(found) - (found[-1] == "is"))
+    if first in PREPOSITIONS or first in ("if", "when"):
+        return any(word in _SPEAKERS or word in AUXILIARIES or word == "the" for word in found[2:]) and _has_verb(
+            found, 3, len(found) - (found[-1] == "is")
         )
-    if first not in word_set("determiners") and first not in word_set("known_names"):
+    if first not in DETERMINERS and first not in word_set("known_names"):
         entry = look_up(first)
-        takes_object = second in word_set("determiners") or second in _PERSONAL or second[0].isdigit()
+        takes_object = second in DETERMINERS or second in _PERSONAL or second[0].isdigit()
         if entry.form == "ing":  # "Smoking causes cancer", but not "Working on the reports"
             return any(is_verb(found, i) and look_up(found[i]).form == "s" for i in range(1, len(found))) or (
                 "is" in found
             )
         if entry.kinds.startswith("v") or ("v" in entry.kinds and takes_object):
             return is_verb(found, 1) and _is_plainly_verb(second)
-        if "a" in entry.kinds and second in word_set("prepositions"):
+        if "a" in entry.kinds and second in PREPOSITIONS:
             return False
-    return any(is_verb(found, index) for index in range(1, len(found)))
+    return _has_verb(found, 1, len(found))
 
 
+def _has_verb(found: list[str], start: int, end: int) -> bool:
+    for index in range(start, end):  # noqa: SIM110 - a generator would double the cost
+        if _may_be_verb(found[index]) and is_verb(found, index):
+            return True
+    return False
+
+
+@word_cache
+def _may_be_verb(word: str) -> bool:
+    if word in AUXILIARIES or word in _SPEAKERS:
+        return True
+    entry = look_up(word)
+    return "v" in entry.kinds and entry.form != "ing" and word not in STOP_WORDS
+
+
+@word_cache
 def _is_lead_in(word: str) -> bool:
     """An adverb, or the x of a checkbox."""
-    return word == "x" or (look_up(word).kinds.startswith("r") and word not in word_set("stop")) or word == "just"
+    return word == "x" or (look_up(word).kinds.startswith("r") and word not in STOP_WORDS) or word == "just"
 
 
 def _is_plainly_verb(word: str) -> bool:
@@ -197,13 +213,11 @@ def _is_plainly_verb(word: str) -> bool:
 
 def is_verb(found: list[str], index: int) -> bool:
     word, previous = found[index], found[index - 1]
-    if word in word_set("auxiliaries") or word in _SPEAKERS:
+    if word in AUXILIARIES or word in _SPEAKERS:
         return True
+    if previous in DETERMINERS or previous in PREPOSITIONS or not _may_be_verb(word):
+        return False
     entry = look_up(word)
-    if "v" not in entry.kinds or entry.form == "ing" or word in word_set("stop"):
-        return False
-    if previous in word_set("determiners") or previous in word_set("prepositions"):
-        return False
     if index == len(found) - 1:  # "Dose increased" and "the spare keys" are labels
         return entry.form != "base" and entry.kinds[0] == "v" and (index > 1 or not look_up(previous).kinds)
     return entry.form != "base" or look_up(previous).form == "s" or previous in ("people", "staff")

@@ -1,12 +1,18 @@
 """What is known of a lower-cased English word without its sentence, and which language a text is in."""
 
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
+from graphnosis.text.caches import word_cache
 from graphnosis.text.wordlists import word_lines, word_set
 from graphnosis.text.words import HAS_CJK, words
 
-WORDS_CACHED = 1 << 16
+AUXILIARIES = word_set("auxiliaries")
+DETERMINERS = word_set("determiners")
+PREPOSITIONS = word_set("prepositions")
+STOP_WORDS = word_set("stop")
+
+_SURELY_ENGLISH = 0.8
 _ENDINGS = (
     ("ies", "y", "s"), ("s", "", "s"), ("es", "", "s"),
     ("ied", "y", "past"), ("ed", "e", "past"), ("ed", "", "past"),
@@ -36,18 +42,18 @@ def _irregular() -> dict[str, Entry]:
     return entries
 
 
-@lru_cache(WORDS_CACHED)
+@word_cache
 def look_up(word: str) -> Entry:
     own = _lexicon().get(word, "")
     found = _inflected(word) if word in ("lives", "leaves") else _irregular().get(word) or _inflected(word)
     # "need" and "news" are not inflections, though they look like them.
     if found and not (own.startswith("v") or word in ("bed", "red", "news", "seed", "thing", "gas", "data")):
-        return found._replace(kinds=found.kinds + own.rstrip("*"))
+        return Entry(found.base, found.form, found.kinds + own.rstrip("*"), found.rare)
     return Entry(word, "base", own.rstrip("*"), own.endswith("*"))
 
 
 def _inflected(word: str) -> Entry | None:
-    if len(word) < 4 or word.endswith("ss"):
+    if len(word) < 4 or word.endswith("ss") or not word.endswith(("s", "ed", "ing")):
         return None
     found = []
     for ending, replacement, form in _ENDINGS:
@@ -59,20 +65,27 @@ def _inflected(word: str) -> Entry | None:
     return min(found, key=lambda entry: entry.rare, default=None)
 
 
-@lru_cache(WORDS_CACHED)
+@word_cache
 def is_english(word: str) -> bool:
-    if word in word_set("stop") or word in word_set("not_names"):
+    if word in STOP_WORDS or word in word_set("not_names"):
         return True
     return bool(look_up(word.partition("'")[0]).kinds)
 
 
+def has_words_of(sentence: str, code: str) -> bool:
+    """A quick test that every sentence passes whose `language` is es, de or fr."""
+    return not word_set(f"language_{code}").isdisjoint(words(sentence.replace("'", " ").replace("’", " ")))
+
+
 def language(sentence: str) -> str:
     """One of en, es, de, fr and cjk, or empty for any other language and when it is unclear."""
-    if HAS_CJK.search(sentence):
+    if not sentence.isascii() and HAS_CJK.search(sentence):
         return "cjk"
     found = [word for word in words(sentence) if word[0].isalpha()]
+    if not found or sum(map(is_english, found)) / len(found) >= _SURELY_ENGLISH:
+        return "en"
     pieces = [piece for word in found for piece in word.split("'")]
-    english = sum(word in word_set("stop") for word in found)
+    english = sum(word in STOP_WORDS for word in found)
     count, likeliest = max(
         (sum(piece in word_set(f"language_{code}") for piece in pieces), code) for code in ("es", "de", "fr")
     )
@@ -82,10 +95,10 @@ def language(sentence: str) -> str:
     capitalised -= {word for word in found if word.partition("'")[2] in ("est", "était", "ai", "a")}
     capitalised -= word_set(f"language_{likeliest}")
     judged = [is_english(word) for word in found if is_english(word) or word not in capitalised]
-    share = sum(judged) / len(judged) if judged else float(not found)
+    share = sum(judged) / len(judged) if judged else 0.0
     is_inflected = any(len(word) > 5 and look_up(word).form != "base" for word in found)
     if share >= 0.5 and is_inflected and not count and not other:
         return "en"
-    if share >= 0.8 or (share >= 0.6 and english >= count and not other):
+    if share >= _SURELY_ENGLISH or (share >= 0.6 and english >= count and not other):
         return "en"
     return likeliest if count and not other else ""

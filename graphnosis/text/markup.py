@@ -10,6 +10,8 @@ import unicodedata
 from collections.abc import Callable
 from html.entities import html5
 
+from graphnosis.text.caches import text_cache
+from graphnosis.text.hinted import Hinted
 from graphnosis.text.tags import IMAGE_START, LINK_START, REAL, TAG, Piece, read_tags, target_piece
 from graphnosis.text.words import CJK
 
@@ -21,12 +23,12 @@ _BARE = re.compile(
 _FIRST_SHIELD = 0xF0000
 _SHIELDS = 0x110000 - _FIRST_SHIELD
 SHIELD = "\U000f0000-\U0010ffff"
+_ANY_SHIELD = re.compile(f"[{SHIELD}]")
+_ALWAYS_INVISIBLE = "\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff"
+_MAY_BE_INVISIBLE = re.compile(f"[{_ALWAYS_INVISIBLE}\u200c\u200d]")
 # Joiners shape emoji and Arabic or Indic letters, so they are invisible only beside Latin text.
-_INVISIBLE = re.compile(
-    "[\u00ad\u200b\u200e\u200f\u202a-\u202c\u2060\u2066-\u2069\ufe0e\ufe0f\ufeff]"
-    "|(?<![^\0-\u024f])[\u200c\u200d]++|[\u200c\u200d](?![^\0-\u024f])"
-)
-_QUOTES = str.maketrans("‘’‚‛“”„‟", "''''\"\"\"\"")
+_INVISIBLE = re.compile(f"[{_ALWAYS_INVISIBLE}]|(?<![^\0-\u024f])[\u200c\u200d]++|[\u200c\u200d](?![^\0-\u024f])")
+_STRAIGHT_QUOTES = dict(zip("‘’‚‛“”„‟", "''''\"\"\"\"", strict=True))
 _CONSTRUCT = re.compile(
     r"(?P<fence>^[ ]{0,3}(?P<bar>`{3,}+|~{3,}+)(?P<info>[^`~\n]*+)\n(?P<body>(?s:.*?))"
     r"(?:^[ ]{0,3}(?P=bar)[`~]*+[ \t]*+$|\Z))"
@@ -41,12 +43,16 @@ _CONSTRUCT = re.compile(
     rf"|(?P<reserved>[{REAL}{SHIELD}])",
     re.MULTILINE,
 )
+_CONSTRUCTS = Hinted(_CONSTRUCT, re.compile(rf"[`~<\[&{REAL}{SHIELD}]"), lead=3)
 _BEFORE = rf"(?<![^\s(\[\"'~*_—–，。、：{CJK}{SHIELD}])"
 _AFTER = rf"(?=[*_~]{{0,6}}+(?:[\s)\]\"'—–，。、：！？{CJK}{SHIELD}]|[.,;:!?…]{{1,3}}+(?![\w*/])|-[^\W\d]|\Z))"
-_EMPHASIS = [
-    re.compile(rf"{_BEFORE}(?<!\*)(\*{{1,3}}+)(?![\s.,/)])([^*]++)(?<![\s\\/(])\1{_AFTER}"),
-    re.compile(rf"{_BEFORE}(?<![_{CJK}])(?!__[^\s_]++__)(_{{1,3}}+)(?![\s.,/)])([^_]++)(?<![\s\\])\1{_AFTER}"),
-]
+_EMPHASIS = {
+    "*": re.compile(rf"(?=\*){_BEFORE}(?<!\*)(\*{{1,3}}+)(?![\s.,/)])([^*]++)(?<![\s\\/(])\1{_AFTER}"),
+    "_": re.compile(
+        rf"(?=_){_BEFORE}(?<![_{CJK}])(?!__[^\s_]++__)(_{{1,3}}+)(?![\s.,/)])([^_]++)(?<![\s\\])\1{_AFTER}"
+    ),
+}
+_DEEPEST_EMPHASIS = 3
 _HEADING = re.compile(r"^ {0,3}#{1,6} ++(?![a-z\d])|^ {0,3}#{2,6} ++", re.MULTILINE)
 _CODE_LINE = re.compile(
     r"[\w.\[\]]++ ?[-+*/:]?= ?[^\s=]++$|[\w.\[\]]++ ?[-+*/:]?= ?[\w.]*+[\"'(\[{].*[\"')\]};]$"
@@ -62,32 +68,37 @@ class Rendering:
 
     def __init__(self, text: str) -> None:
         self._shields: dict[Piece, str] = {}
+        self._pieces: dict[str, Piece] = {}
         text = _composed(text).replace("\r\n", "\n").replace("\r", "\n")
-        if is_bare(text):
+        self.is_bare = is_bare(text)
+        if self.is_bare:
             self.shown = text
         elif looks_like_code(text):
             self.shown = self._code_block("", text, textwrap.dedent)
         else:
-            self.shown = _without_emphasis(_composed(self._read_constructs(text)).translate(_QUOTES))
-        self._normal = {ord(shield): piece.normal for piece, shield in self._shields.items()}
+            self.shown = _without_emphasis(_with_straight_quotes(_composed(self._read_constructs(text))))
 
     def normal(self, shown: str) -> str:
         """Part of `shown`, with its pieces put back as the normal form has them."""
-        return shown.translate(self._normal) if self._normal else shown
+        return self._restored(shown, lambda piece: piece.normal)
 
     def plain(self, shown: str, with_code: bool = True) -> str:
-        table = {
-            ord(shield): piece.plain if with_code or not piece.is_code_block else ""
-            for piece, shield in self._shields.items()
-        }
-        return shown.translate(table) if table else shown
+        return self._restored(shown, lambda piece: piece.plain if with_code or not piece.is_code_block else "")
+
+    def _restored(self, shown: str, form: Callable[[Piece], str]) -> str:
+        if not self._shields:
+            return shown
+        pieces = self._pieces
+        return _ANY_SHIELD.sub(lambda found: form(pieces[found[0]]) if found[0] in pieces else found[0], shown)
 
     def _shield(self, piece: str | Piece) -> str:
         if isinstance(piece, str):
             return piece
         if len(self._shields) == _SHIELDS:  # only in a text far longer than a memory may be
             return piece.plain
-        return self._shields.setdefault(piece, chr(_FIRST_SHIELD + len(self._shields)))
+        shield = self._shields.setdefault(piece, chr(_FIRST_SHIELD + len(self._shields)))
+        self._pieces[shield] = piece
+        return shield
 
     def _literal(self, text: str) -> str:
         return self._shield(Piece(text.replace(REAL, REAL * 2), text))
@@ -98,8 +109,10 @@ class Rendering:
         return f"\n\n{self._shield(Piece(normal, body, is_code_block=True))}\n\n"
 
     def _read_constructs(self, text: str) -> str:
-        found = list(_CONSTRUCT.finditer(text))
-        tags = read_tags([match for match in found if match.lastgroup == "tag"])
+        found = _CONSTRUCTS.matches(text)
+        if not found:
+            return text
+        tags = read_tags([match for match in found if match.lastgroup == "tag"]) if "<" in text else {}
         parts, position = [], 0
         for match in found:
             parts.append(text[position : match.start()])
@@ -137,6 +150,11 @@ _RESERVED = re.compile(f"[{REAL}{SHIELD}]")
 _ENTITY = re.compile(r"&#?\w{1,32};")
 
 
+@text_cache
+def render(text: str) -> Rendering:
+    return Rendering(text)
+
+
 def is_bare(text: str) -> bool:
     """Whether the text is its own plain text, so that no markup needs reading."""
     return _BARE.fullmatch(text) is not None
@@ -146,6 +164,8 @@ def looks_like_code(text: str) -> bool:
     """Whether a text with no fence around it is code or a table, whose layout then has meaning."""
     if "```" in text or "~~~" in text or "</" in text:
         return False
+    if "\n" not in text:
+        return _CODE_LINE.match(text.strip()[:500]) is not None
     lines = [line for line in map(str.strip, text.split("\n")) if line]
     if len(lines) > 1:
         is_indented = "\n " in text.strip() or "\n\t" in text.strip()
@@ -158,7 +178,16 @@ def looks_like_code(text: str) -> bool:
 
 
 def _composed(text: str) -> str:
-    return text if text.isascii() else unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text) if _MAY_BE_INVISIBLE.search(text) else text)
+
+
+def _with_straight_quotes(text: str) -> str:
+    if not text.isascii():
+        for curly, straight in _STRAIGHT_QUOTES.items():
+            text = text.replace(curly, straight)
+    return text
 
 
 def _decoded(entity: str) -> str:
@@ -169,7 +198,11 @@ def _decoded(entity: str) -> str:
 def _without_emphasis(text: str) -> str:
     if "#" in text:
         text = _HEADING.sub("", text)
-    if "*" in text or "_" in text:
-        for pattern in _EMPHASIS * 3:  # styles nest
-            text = pattern.sub(r"\2", text)
+    for _ in range(_DEEPEST_EMPHASIS):
+        styled = text
+        for mark, pattern in _EMPHASIS.items():
+            if text.count(mark) > 1:
+                text = pattern.sub(r"\2", text)
+        if text == styled:
+            break
     return text

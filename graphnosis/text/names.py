@@ -1,13 +1,16 @@
 """Find the names of people, places, products and organisations by their capitals."""
 
 import re
-from functools import lru_cache
 
-from graphnosis.text.lexicon import WORDS_CACHED, is_english, language, look_up
+from graphnosis.text.caches import word_cache
+from graphnosis.text.hinted import Hinted
+from graphnosis.text.lexicon import has_words_of, is_english, language, look_up
 from graphnosis.text.wordlists import word_set
 
-_CAPITALISED = r"(?:[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩА-Я]|[a-z]{1,2}[A-Z])\w*+(?:[-'&][A-Z]\w*+)*+"
+_CAPITAL = "[A-ZÀ-ÖØ-ÞĀ-ſΑ-ΩА-Я]"
+_CAPITALISED = rf"(?:{_CAPITAL}|[a-z]{{1,2}}[A-Z])\w*+(?:[-'&][A-Z]\w*+)*+"
 _RUN = re.compile(rf"(?<![\w'./@\\-]){_CAPITALISED}(?: {_CAPITALISED}){{0,5}}+(?!'t\b)")
+_RUNS = Hinted(_RUN, re.compile(_CAPITAL), lead=2)
 _OPENS = re.compile(r"(?:\A|[.!?:\n|•#>\]-])[\s\"'(*]*+\Z|[\"(]\Z")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St)\. \Z")
 _SMALL_WORD = re.compile(r"\b(?<!')[a-z]{4}|\b(?:is|are|was|has|at|we|my)\b")
@@ -15,7 +18,7 @@ _SMALL_WORD = re.compile(r"\b(?<!')[a-z]{4}|\b(?:is|are|was|has|at|we|my)\b")
 _NEVER, _COMMON, _RARE, _NAME = range(4)
 
 
-@lru_cache(WORDS_CACHED)
+@word_cache
 def _rank(word: str) -> int:
     """How likely a capitalised word is to be a name."""
     lowered = word.lower()
@@ -50,16 +53,20 @@ def names_in(plain: str) -> tuple[str, ...]:
     if rest.islower() and (first.islower() or (first.isalpha() and _rank(first) <= _COMMON)):
         return ()
     found: set[str] = set()
-    for run in _RUN.finditer(plain):
+    for run in _RUNS.matches(plain):
         if not run[0].islower() and (" " in run[0] or _rank(run[0]) > _COMMON):
             found.update(_names_of_run(run))
-    if found and _GERMAN_NOUN.search(plain) and language(plain[:300]) == "de":
+    if found and _is_german(plain[:300]):
         # German capitalises every noun, so only a word with no article before it counts.
         found -= {noun.casefold() for noun in _GERMAN_NOUN.findall(plain)}
     return tuple(sorted(found))
 
 
 _GERMAN_NOUN = re.compile(r"(?i)\b(?:d(?:er|ie|as|e[mns])|k?ein\w{0,2}|[ai]m|zu[mr]) (\w+)")
+
+
+def _is_german(opening: str) -> bool:
+    return has_words_of(opening, "de") and language(opening) == "de"
 
 
 def _names_of_run(run: re.Match[str]) -> list[str]:

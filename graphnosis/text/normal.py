@@ -2,38 +2,40 @@
 
 import re
 
-from graphnosis.text.markup import Rendering, is_bare
+from graphnosis.text.markup import Rendering, is_bare, render
 from graphnosis.text.tags import REAL
 from graphnosis.text.wordlists import word_set
 
 _IDEOGRAPH = "\u3040-\u30ff\u3400-\u9fff"
 _WIDE_GAP = re.compile(rf"(?<=[。，、！？；：])\s++|(?<=[{_IDEOGRAPH}])\n(?=[{_IDEOGRAPH}])")
+_WIDE_CHARACTER = re.compile(f"[。，、！？；：{_IDEOGRAPH}]")
 _BULLET = re.compile(r"^([ \t]*+)[-*•][ \t]++(?![\d$€£.])", re.MULTILINE)
 _TICKED = re.compile(r"^([ \t]*+(?:[-*•] ++)?)\[X\](?= )", re.MULTILINE)
 _TABLE_ROW = re.compile(r"^[ \t]*+(\|.*\|)[ \t]*+$", re.MULTILINE)
 _FIRST_WORD = re.compile(r"([\"'(¿¡]?)([^\W\d_]++)(?:['-][^\W\d_]++)*+(?=[,;:!?.]?(?: |$))")
 _OBJECT_FOLLOWS = re.compile(r" (?:i|I|you|we|the|a|an|my|our|your|it|this|that|be|to)\b")
 _SECRET_FOLLOWS = re.compile(r" is (?:the|my|our) (?:\S+ ){0,3}(?:pass(?:word|phrase|code)|username|login)\b")
+_BLANK_LINES = re.compile(r"\n\n\n+")
 _CELL_TAG = re.compile(rf" ?({REAL}</?(?:t[dhr]|table|thead|tbody|[ou]l|li)\[\]>) ?")
 
 
 def normal_form(text: str) -> str:
     """Equal for two texts only when they differ in nothing but presentation. Not meant for display."""
-    rendering = Rendering(text)
+    rendering = render(text)
     return normal_piece(rendering, rendering.shown)
 
 
 def plain_text(text: str) -> str:
     """The text without markup. Lines, code, checkboxes and ~~strike-through~~ stay."""
-    rendering = Rendering(text)
+    rendering = render(text)
     return plain_piece(rendering, rendering.shown)
 
 
 def prose_text(text: str) -> str:
     """Plain text without its blocks of code."""
-    if is_bare(text):
-        return text
-    rendering = Rendering(text)
+    rendering = render(text)
+    if rendering.is_bare:
+        return rendering.shown
     return rendering.plain(_tidy(rendering.shown), with_code=False).strip()
 
 
@@ -45,18 +47,23 @@ def normal_piece(rendering: Rendering, shown: str) -> str:
     """The normal form of a rendering's whole text, or of one of its sentences."""
     if is_bare(shown):
         return without_edges(shown)
-    shown = _with_plain_bullets(_TICKED.sub(r"\1[x]", shown))
+    if "[X]" in shown:
+        shown = _TICKED.sub(r"\1[x]", shown)
+    if "\n" in shown or _BULLET.match(shown):
+        shown = _with_plain_bullets(shown)
     if "|" in shown:
         shown = _TABLE_ROW.sub(lambda row: "|".join(map(str.strip, row[1].split("|"))) + f"{REAL}/", shown)
-    normal = rendering.normal(without_edges(" ".join(_WIDE_GAP.sub("", shown).split())))
-    return _CELL_TAG.sub(r"\1", normal) if REAL in normal else normal
+    if _WIDE_CHARACTER.search(shown):
+        shown = _WIDE_GAP.sub("", shown)
+    normal = rendering.normal(without_edges(_single_spaced(shown)))
+    return _CELL_TAG.sub(r"\1", normal) if "[]>" in normal else normal
 
 
 def without_edges(line: str) -> str:
     """Drop a final full stop, and the capital of an ordinary first word."""
     if line.endswith((".", "。")) and line[-2:-1] not in ("", " ", ".", "/", "\\", "*"):
         line = line[:-1]
-    first = _FIRST_WORD.match(line)
+    first = None if line[:1].islower() else _FIRST_WORD.match(line)
     if first and _has_ordinary_capital(first):
         return first[1] + first[2].lower() + line[first.end(2) :]
     return line
@@ -81,5 +88,10 @@ def _with_plain_bullets(shown: str) -> str:
 
 
 def _tidy(shown: str) -> str:
-    lines = "\n".join(" ".join(line.split()) for line in shown.split("\n"))
-    return re.sub(r"\n{3,}", "\n\n", lines)
+    if "\n" not in shown:
+        return _single_spaced(shown)
+    return _BLANK_LINES.sub("\n\n", "\n".join(map(_single_spaced, shown.split("\n"))))
+
+
+def _single_spaced(text: str) -> str:
+    return " ".join(text.split())

@@ -4,7 +4,8 @@ import re
 from itertools import islice
 from typing import NamedTuple
 
-from graphnosis.text.markup import Rendering
+from graphnosis.text.caches import text_cache
+from graphnosis.text.markup import render
 from graphnosis.text.normal import normal_piece, plain_piece
 from graphnosis.text.sentences import split_sentences
 
@@ -27,7 +28,10 @@ def opening_clauses(sentence: str) -> list[tuple[str, str]]:
     return [(sentence[: joint.start()], sentence[joint.start() :]) for joint in joints]
 
 
-def parts_of(rendering: Rendering) -> Parts:
+@text_cache
+def parts_of(text: str) -> Parts:
+    rendering = render(text)
+
     def part(shown: str) -> Part:
         return Part(normal_piece(rendering, shown), " ".join(plain_piece(rendering, shown).split()))
 

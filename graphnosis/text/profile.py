@@ -1,14 +1,12 @@
 """Everything about a text that is worked out once, when it is saved, and stored with it."""
 
 import re
-from functools import lru_cache
 from hashlib import blake2b
 from typing import NamedTuple
-from zlib import crc32
 
+from graphnosis.kernels.wording import hash_words, mask_words
 from graphnosis.text.leaning import is_personal, leans
-from graphnosis.text.lexicon import WORDS_CACHED
-from graphnosis.text.markup import Rendering, is_bare
+from graphnosis.text.markup import render
 from graphnosis.text.names import names_in
 from graphnosis.text.normal import normal_piece, plain_piece, without_edges
 from graphnosis.text.parts import opening_clauses
@@ -16,30 +14,34 @@ from graphnosis.text.quantities import CALENDAR_WORDS, NUMBER_WORDS
 from graphnosis.text.sentences import split_sentences
 from graphnosis.text.words import words
 
-_SEVERAL_PARTS = re.compile(r"[.!?;]\S* |, and ")
-_DIGIT = re.compile(r"\d")
-_VARYING_WORDS = CALENDAR_WORDS | NUMBER_WORDS.keys()
+_SEVERAL_PARTS = re.compile(r"[.!?;,](?:(?<!,)\S* | and )")
+_VARYING_WORDS = CALENDAR_WORDS.union(NUMBER_WORDS)
 _CJK_WEEKDAY = re.compile(r"(?:星期|周|週)[一二三四五六日天]|[月火水木金土日]曜日")
-_MASKED_RUN = re.compile(r"#(?: (?:#|am|pm))+")
 
 
 class Profile(NamedTuple):
     plain: str
     normal_key: int
-    leans: bool
-    personal: bool
     template_key: int  # equal for texts that differ only in numbers and dates; 0 when there are none
     tokens: list[int]
     opening_key: int  # among the part_keys of any text that provably contains this one
     part_keys: tuple[int, ...]
     names: tuple[str, ...]
 
+    @property
+    def leans(self) -> bool:
+        return leans(self.plain, words(self.plain))
+
+    @property
+    def personal(self) -> bool:
+        return is_personal(self.plain, words(self.plain))
+
 
 def profile(text: str) -> Profile:
-    if is_bare(text) and not _SEVERAL_PARTS.search(text):
-        key = stable_key(without_edges(text))
-        return _profile(text, key, key, ())
-    rendering = Rendering(text)
+    rendering = render(text)
+    if rendering.is_bare and not _SEVERAL_PARTS.search(rendering.shown):
+        key = stable_key(without_edges(rendering.shown))
+        return _profile(rendering.shown, key, key, ())
     sentences = split_sentences(rendering.shown) or [""]
     clauses = [clause for clause, _ in opening_clauses(sentences[0])]
     keys = {part: stable_key(normal_piece(rendering, part)) for part in {rendering.shown, *sentences, *clauses}}
@@ -62,26 +64,16 @@ def _profile(plain: str, normal_key: int, opening_key: int, part_keys: tuple[int
     return Profile(
         plain,
         normal_key,
-        leans(plain, found),
-        is_personal(plain, found),
         _template_key(plain, found),
         # A text of symbols alone still needs a token, or it could never be found.
-        sorted(set(map(_token, found or plain.split()))),
+        hash_words(found or plain.split()),
         opening_key,
         part_keys,
         names_in(plain),
     )
 
 
-@lru_cache(WORDS_CACHED)
-def _token(word: str) -> int:
-    return crc32(word.encode("utf-8", "surrogatepass"))
-
-
 def _template_key(plain: str, found: list[str]) -> int:
-    if not plain.isascii() and _CJK_WEEKDAY.search(plain):
-        found = words(_CJK_WEEKDAY.sub("0", plain))
-    elif _VARYING_WORDS.isdisjoint(found) and not _DIGIT.search(plain):
-        return 0
-    masked = " ".join("#" if word in _VARYING_WORDS or _DIGIT.search(word) else word for word in found)
-    return stable_key(_MASKED_RUN.sub("#", masked))
+    has_cjk_weekday = not plain.isascii() and _CJK_WEEKDAY.search(plain)
+    masked = mask_words(words(_CJK_WEEKDAY.sub("0", plain)) if has_cjk_weekday else found, _VARYING_WORDS)
+    return stable_key(" ".join(masked)) if "#" in masked else 0

@@ -5,6 +5,7 @@ from itertools import islice
 from typing import Literal
 
 from graphnosis.model.utterance import Utterance
+from graphnosis.text.caches import text_cache
 from graphnosis.text.conflicts import find_conflict
 from graphnosis.text.doubt import (
     casts_doubt,
@@ -15,7 +16,6 @@ from graphnosis.text.doubt import (
     with_subject_of,
 )
 from graphnosis.text.leaning import has_subject, is_order, is_personal, leans, leans_on_earlier
-from graphnosis.text.markup import Rendering
 from graphnosis.text.normal import normal_form, plain_text
 from graphnosis.text.parts import Part, Parts, parts_of
 from graphnosis.text.tags import REAL
@@ -30,7 +30,7 @@ def prove(redundant: Utterance, survivor: Utterance) -> Literal["identical", "co
         return None
     if redundant.text == survivor.text or normal_form(redundant.text) == normal_form(survivor.text):
         return "identical"
-    shorter, longer = parts_of(Rendering(redundant.text)), parts_of(Rendering(survivor.text))
+    shorter, longer = parts_of(redundant.text), parts_of(survivor.text)
     return "contained" if _is_contained(shorter.sentences, longer) else None
 
 
@@ -38,7 +38,7 @@ def may_ask(a: Utterance, b: Utterance) -> bool:
     """False when context alone makes the two different facts, so that a card would waste a person's time."""
     if not (_same_voice(a, b) or _same_voice(b, a)):
         return False
-    return _same_setting(a, b) or not (_leans(a) or _leans(b))
+    return _same_setting(a, b) or not (_leans(a.text) or _leans(b.text))
 
 
 def _context_allows(redundant: Utterance, survivor: Utterance) -> bool:
@@ -50,7 +50,7 @@ def _context_allows(redundant: Utterance, survivor: Utterance) -> bool:
         heading_frames(redundant.heading) or heading_frames(survivor.heading)
     ):
         return False
-    return not _leans(redundant)
+    return not _leans(redundant.text)
 
 
 def _same_voice(redundant: Utterance, survivor: Utterance) -> bool:
@@ -70,8 +70,9 @@ def _folded(label: str) -> str:
     return " ".join(label.casefold().split())
 
 
-def _leans(utterance: Utterance) -> bool:
-    plain = plain_text(utterance.text)
+@text_cache
+def _leans(text: str) -> bool:
+    plain = plain_text(text)
     return leans(plain, words(plain))
 
 

@@ -1,11 +1,14 @@
 """Cut text into sentences, in linear time. Only the white space between them is left out."""
 
 import re
+from itertools import pairwise
 
+from graphnosis.text.caches import text_cache
+from graphnosis.text.hinted import Hinted
 from graphnosis.text.wordlists import word_set
 
 _CLOSERS = "\"'”’»)\\]*_~」』）"
-_MARKS = re.compile(
+_MARK = re.compile(
     # Code, and short quotations or brackets, are stepped over so that they stay whole.
     r"(?P<fence>^[ ]{0,3}(?P<bar>`{3,}+|~{3,}+)[^`~\n]*+\n(?s:.*?)(?:^[ ]{0,3}(?P=bar)[`~]*+|\Z))"
     r"|(?P<enclosed>`[^`\n]{1,200}+`|(?<!\w)\"[^\"\n]{1,400}+\"|“[^“”\n]{1,400}+”|«[^«»\n]{1,400}+»"
@@ -15,7 +18,8 @@ _MARKS = re.compile(
     r"|(?P<line>\n[^\S\n]*+(?:\n|(?=[-*+•][ \t]|\d{1,3}[.)][ \t]|#{1,6}[ \t])))",
     re.MULTILINE,
 )
-_ANY_INNER_MARK = re.compile(r"[.!?…؟।]\S{0,4}\s|[。！？｡\n]")
+_MARKS = Hinted(_MARK, re.compile(r"[`~\"“«(「.!?…؟।。！？｡\n]"), lead=3)
+_ANY_INNER_MARK = re.compile(r"[.!?…؟।。！？｡\n](?:(?<=[。！？｡\n])|\S{0,4}\s)")
 _NEXT_WORD = re.compile(r"\s++[\"'“‘«(\[*_¿¡]{0,4}+([\w']{1,20}|\S)")
 _LAST_WORD = re.compile(r"(?<![\w.'’/])[\w.]{1,12}\Z")
 _DOTTED = re.compile(r"(?:[^\W\d]{1,2}\.)+[^\W\d]")
@@ -26,9 +30,22 @@ _FIRST_LETTER = re.compile(r"\s*+[a-z]")
 
 def sentence_spans(text: str) -> list[tuple[int, int]]:
     """The start and end of each sentence, in order."""
-    cuts = _cuts(text) if _ANY_INNER_MARK.search(text) else []
+    if _ANY_INNER_MARK.search(text):
+        return list(_spans_between_marks(text))
+    end = len(text.rstrip())
+    return [(len(text) - len(text.lstrip()), end)] if end else []
+
+
+def split_sentences(text: str) -> list[str]:
+    if _ANY_INNER_MARK.search(text):
+        return [text[start:end] for start, end in _spans_between_marks(text)]
+    return [sentence] if (sentence := text.strip()) else []
+
+
+@text_cache
+def _spans_between_marks(text: str) -> list[tuple[int, int]]:
     spans = []
-    for start, end in zip([0, *cuts], [*cuts, len(text)], strict=True):
+    for start, end in pairwise([*_cuts(text), len(text)]):
         piece = text[start:end]
         if length := len(piece.strip()):
             first = end - len(piece.lstrip())
@@ -36,13 +53,9 @@ def sentence_spans(text: str) -> list[tuple[int, int]]:
     return spans
 
 
-def split_sentences(text: str) -> list[str]:
-    return [text[start:end] for start, end in sentence_spans(text)]
-
-
 def _cuts(text: str) -> list[int]:
     cuts = [0]
-    for mark in _MARKS.finditer(text):
+    for mark in _MARKS.matches(text):
         kind = mark.lastgroup
         if kind == "fence":
             cuts += mark.span()
@@ -51,7 +64,7 @@ def _cuts(text: str) -> list[int]:
                 cuts.append(mark.end())
         elif kind != "stop" or _ends_sentence(text, cuts[-1], mark):
             cuts.append(mark.end())
-    return cuts[1:]
+    return cuts
 
 
 def _ends_sentence(text: str, start: int, mark: re.Match[str]) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 from graphnosis.model.utterance import Utterance
+from graphnosis.text.caches import text_cache
 from graphnosis.text.conflicts.negation import denies, outlines
 from graphnosis.text.conflicts.opposites import opposed_words, turning_point
 from graphnosis.text.conflicts.slots import Slot, exclude_each_other, shown, slots_of
@@ -27,6 +28,12 @@ class Conflict(NamedTuple):
     sentence_b: str
 
 
+class _Keyed(NamedTuple):
+    statement: Statement
+    holds: list[int]
+    seeks: list[int]
+
+
 def conflict_keys(utterance: Utterance) -> tuple[list[int], list[int]]:
     """The keys that a memory holds and seeks. When two conflict, one seeks a key that the other holds."""
     holds: set[int] = set()
@@ -43,16 +50,20 @@ def find_conflict(a: Utterance, b: Utterance) -> Conflict | None:
     if _are_numbered_apart(a.heading, b.heading):
         return None
     is_swapped = b < a
-    in_a, in_b = statements_of(a), statements_of(b)
-    first, second = (in_b, in_a) if is_swapped else (in_a, in_b)
+    first, second = map(_keyed_statements, (b, a) if is_swapped else (a, b))
     # What both say is not between them, even if each contradicts itself.
-    said_by_both = {_gist(statement) for statement in first} & {_gist(statement) for statement in second}
+    said_by_both = {_gist(keyed.statement) for keyed in first} & {_gist(keyed.statement) for keyed in second}
     for one, other in _candidates(first, second):
         if _gist(one) in said_by_both or _gist(other) in said_by_both:
             continue
         if conflict := _compare(other, one) if is_swapped else _compare(one, other):
             return conflict
     return None
+
+
+@text_cache
+def _keyed_statements(utterance: Utterance) -> list[_Keyed]:
+    return [_Keyed(statement, *_keys(statement)) for statement in statements_of(utterance)]
 
 
 def _gist(statement: Statement) -> tuple[str | bool, ...]:
@@ -67,19 +78,17 @@ def _are_numbered_apart(heading_a: str, heading_b: str) -> bool:
     return not is_date and _NUMBER.sub("0", heading_a) == _NUMBER.sub("0", heading_b)
 
 
-def _candidates(first: list[Statement], second: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
+def _candidates(first: list[_Keyed], second: list[_Keyed]) -> Iterator[tuple[Statement, Statement]]:
     holders, seekers = defaultdict(list), defaultdict(list)
-    for index, statement in enumerate(second):
-        held, sought = _keys(statement)
+    for index, (_, held, sought) in enumerate(second):
         for key in held:
             holders[key].append(index)
         for key in sought:
             seekers[key].append(index)
-    for statement in first:
-        held, sought = _keys(statement)
+    for statement, held, sought in first:
         rivals = {index for key in sought for index in holders[key][:_MOST_RIVALS]}
         rivals.update(index for key in held for index in seekers[key][:_MOST_RIVALS])
-        yield from ((statement, second[index]) for index in sorted(rivals))
+        yield from ((statement, second[index].statement) for index in sorted(rivals))
 
 
 def _keys(statement: Statement) -> tuple[list[int], list[int]]:

@@ -2,30 +2,30 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
-from graphnosis.text.conflicts.values import Value, read_values, with_units_spelt
+from graphnosis.kernels.wording import cut_tokens
+from graphnosis.text.caches import word_cache
+from graphnosis.text.conflicts.values import VALUE_WORDS, Value, read_values, with_units_spelt
 from graphnosis.text.leaning import has_subject, is_verb
-from graphnosis.text.lexicon import WORDS_CACHED, look_up
-from graphnosis.text.quantities import CALENDAR_WORDS, NUMBER_WORDS
+from graphnosis.text.lexicon import AUXILIARIES, DETERMINERS, PREPOSITIONS, STOP_WORDS, look_up
 from graphnosis.text.wordlists import word_lines, word_set
 
-_TOKEN = re.compile(r"(?:(?<![\w-])-(?=\d))?\w++(?:(?:[.'@/]|(?<=\d)[,:-](?=\d))\w++)*+[+#]*+|[:<>=≤≥,]")
 _MAY_HOLD_VALUE = re.compile(r"[\d$€£¥%]")
-_VALUE_WORDS = CALENDAR_WORDS | NUMBER_WORDS.keys() | {"noon"}
+# Each with letters that a sentence must have for it to apply.
 _CONTRACTIONS = [
-    (re.compile(pattern, re.IGNORECASE), spelt)
-    for pattern, spelt in (
-        (r"\bcan(?:'t|not)\b", "can not"),
-        (r"\bwon't\b", "will not"),
-        (r"n't\b", " not"),
-        (r"'(?:m|re)\b", " are"),
-        (r"'ve\b", " have"),
-        (r"'ll\b", " will"),
-        (r"'d\b", " would"),
-        (r"\b(it|he|she|there|that|here)'s\b", r"\1 is"),
-        (r"'s\b", ""),
+    (hint, re.compile(pattern, re.IGNORECASE), spelt)
+    for hint, pattern, spelt in (
+        ("can", r"\bcan(?:'t|not)\b", "can not"),
+        ("won't", r"\bwon't\b", "will not"),
+        ("n't", r"n't\b", " not"),
+        ("'", r"'(?:m|re)\b", " are"),
+        ("'ve", r"'ve\b", " have"),
+        ("'ll", r"'ll\b", " will"),
+        ("'d", r"'d\b", " would"),
+        ("'s", r"\b(it|he|she|there|that|here)'s\b", r"\1 is"),
+        ("'s", r"'s\b", ""),
     )
 ]
 _REWORDED = {
@@ -78,21 +78,23 @@ class Clause:
 def tokens_of(sentence: str) -> list[str]:
     """Words as written, with contractions and units spelt out."""
     if "'" in sentence or "annot" in sentence:
-        for pattern, spelt in _CONTRACTIONS:
-            sentence = pattern.sub(spelt, sentence)
+        folded = sentence.casefold()
+        for hint, pattern, spelt in _CONTRACTIONS:
+            if hint in folded:
+                sentence = pattern.sub(spelt, sentence)
     if _MAY_HOLD_VALUE.search(sentence):
         sentence = with_units_spelt(sentence)
-    tokens = _TOKEN.findall(sentence)
+    tokens = cut_tokens(sentence)
     if _REWORD_HINTS.isdisjoint(map(str.lower, tokens)):
         return tokens
-    return _TOKEN.findall(_REWORD.sub(lambda found: _REWORDED.get(found[0].lower(), found[0]), sentence))
+    return cut_tokens(_REWORD.sub(lambda found: _REWORDED.get(found[0].lower(), found[0]), sentence))
 
 
 def read_clause(tokens: list[str]) -> Clause | None:
     """None when the clause asserts nothing, or its negation cannot be placed."""
     lowered = list(map(str.lower, tokens))
     items: list[str | Value] = list(tokens)
-    if not _VALUE_WORDS.isdisjoint(lowered) or _MAY_HOLD_VALUE.search("".join(tokens)):
+    if not VALUE_WORDS.isdisjoint(lowered) or _MAY_HOLD_VALUE.search("".join(tokens)):
         items = read_values(tokens)
         lowered = [item.lower() if isinstance(item, str) else "0" for item in items]
     verb_at = _verb_position(lowered)
@@ -133,21 +135,21 @@ def _is_noun_phrase(lowered: list[str], verb_at: int | None) -> bool:
         return True
     if _RELATIVES.isdisjoint(lowered[1:]) or (verb_at is not None and _RELATIVES.isdisjoint(lowered[1:verb_at])):
         return False
-    return sum(word in word_set("auxiliaries") for word in lowered) < 2
+    return sum(word in AUXILIARIES for word in lowered) < 2
 
 
-@lru_cache(WORDS_CACHED)
+@word_cache
 def _read_word(word: str) -> tuple[str, str]:
     if word in ("have", "has", "had", "do", "does", "did"):
         return "have" if word[0] == "h" else "do", "helper"
-    if word in word_set("fillers") or word in word_set("auxiliaries") or word in _NEGATORS:
+    if word in word_set("fillers") or word in AUXILIARIES or word in _NEGATORS:
         return word, "silent"
     if word in (",", ":", "there", "or"):
         return word, "silent"
-    if word in word_set("prepositions"):
+    if word in PREPOSITIONS:
         return word, "word" if word in _PARTICLES else "link"
     entry = look_up(word)
-    if word in word_set("stop") and word != "very":
+    if word in STOP_WORDS and word != "very":
         return word, "word"
     if entry.form == "base" and entry.kinds[:1] in ("a", "r") and entry.kinds:
         return _synonyms().get(word, word), "adverb" if entry.kinds[0] == "r" else "adjective"
@@ -168,20 +170,19 @@ def _is_state(lowered: list[str], index: int) -> bool:
     following = lowered[index + 1] if index + 1 < len(lowered) else "at"
     if lowered[index] == "on" and look_up(lowered[index - 1]).base in ("turn", "switch"):
         return True
-    return lowered[index] in ("on", "in") and following in word_set("prepositions")
+    return lowered[index] in ("on", "in") and following in PREPOSITIONS
 
 
 def _is_main_verb(lowered: list[str], index: int) -> bool:
     following = [word for word in lowered[index + 1 : index + 4] if word not in ("not", "never", "already")]
     if lowered[index][0] == "d":
-        return not following or following[0] in word_set("determiners")
+        return not following or following[0] in DETERMINERS
     return not following or not (following[0] == "been" or look_up(following[0]).form == "past")
 
 
 def _verb_position(lowered: list[str]) -> int | None:
-    auxiliaries = word_set("auxiliaries")
     for index, word in enumerate(lowered):
-        if (word in auxiliaries or word == ":") and (not index or lowered[index - 1] != "to"):
+        if (word in AUXILIARIES or word == ":") and (not index or lowered[index - 1] != "to"):
             return index
         if index > 1 and word in _OPENS_SUBCLAUSE:
             break
@@ -222,7 +223,7 @@ def _read_negation(clause: Clause, lowered: list[str]) -> bool:
         return False
     if not _OPENS_SUBCLAUSE.isdisjoint(before) or lowered[0] in ("some", "many", "few", "several", "most"):
         return False
-    if before and (before[-1] in word_set("prepositions") or before[-1] in (",", "and")):
+    if before and (before[-1] in PREPOSITIONS or before[-1] in (",", "and")):
         return False
     # "Non-members pay" and "likes non-fiction" negate a noun and not the clause.
     if lowered[first] == "non" and (before or [":"])[-1] not in (*_BE, ":"):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from graphnosis.model.utterance import Utterance
 from graphnosis.text.conflicts.clauses import Clause, Term, read_clause, tokens_of
 from graphnosis.text.leaning import has_subject, is_personal, leans
-from graphnosis.text.lexicon import language, look_up
+from graphnosis.text.lexicon import DETERMINERS, PREPOSITIONS, language, look_up
 from graphnosis.text.names import is_name
 from graphnosis.text.normal import prose_text
 from graphnosis.text.sentences import split_sentences
@@ -89,7 +89,7 @@ def _read_sentence(sentence: str, previous: str, utterance: Utterance) -> Iterat
         return
     pieces = _JOINT.split(body) if "; " in body or not _JOINING_WORDS.isdisjoint(whole) else [body]
     # "In 2019 the rent was 900 and the deposit was 1800" stays whole, as its time covers both.
-    is_compound = len(pieces) > 1 and whole[0].lower() not in word_set("prepositions")
+    is_compound = len(pieces) > 1 and whole[0].lower() not in PREPOSITIONS
     if not (is_compound and not body.startswith("There") and all(map(_is_clause, pieces))):
         pieces = [body]
     for piece in pieces:
@@ -152,7 +152,7 @@ def _place(clause: Clause, sentence: str, previous: str, utterance: Utterance) -
 
 
 def _has_article(sentence: str) -> bool:
-    return sentence.partition(" ")[0].lower() in word_set("determiners")
+    return sentence.partition(" ")[0].lower() in DETERMINERS
 
 
 def _holds_for_a_day(clause: Clause, stems: set[str], is_own: bool) -> bool:

@@ -4,7 +4,9 @@ import re
 from decimal import Decimal
 from typing import NamedTuple
 
-from graphnosis.text.quantities import MONTHS, NUMBER_WORDS, WEEKDAYS
+from graphnosis.text.quantities import CALENDAR_WORDS, MONTHS, NUMBER_WORDS, WEEKDAYS
+
+VALUE_WORDS = CALENDAR_WORDS.union(NUMBER_WORDS, ["noon"])
 
 _MONTH_NAMES = list(dict.fromkeys(MONTHS.values()))
 _CURRENCIES = {"$": "dollars", "€": "euros", "£": "pounds", "¥": "yen", "%": "percent"}
@@ -12,6 +14,7 @@ _CURRENCIES |= {"usd": "dollars", "eur": "euros", "gbp": "pounds"}
 _SIGNED_AMOUNT = re.compile(r"([$€£¥]) ?(\d[\d,.]*(?<=\d)(?:[kKmM]\b| (?:thousand|million|billion))?)")
 _UNIT_SIGN = re.compile(r"(?i)[$€£¥%]|\b(?:usd|eur|gbp)\b")
 _GLUED_UNIT = re.compile(r"(?<![\w.])(\d[\d.]*+)(?=(?:[mk]?g|[ckm]m|ml|[KMGT]B|ms|min|am|pm|AM|PM)\b)")
+_DIGIT_AND_LETTER = re.compile(r"\d\.*+[A-Za-z]")
 _AMOUNT = re.compile(r"(-?(?:\d{1,3}(?:,\d{3}){1,5}|0|[1-9]\d{0,17})(?:\.\d{1,9})?)(k?)")
 _ISO_DATE = re.compile(r"(\d{4})-(\d\d)-(\d\d)")
 _CLOCK = re.compile(r"(\d{1,2})(?::(\d\d))?")
@@ -40,7 +43,14 @@ class Value(NamedTuple):
 
 def with_units_spelt(sentence: str) -> str:
     """Turn "$5" into "5 dollars" and "5mg" into "5 mg"."""
-    sentence = _GLUED_UNIT.sub(r"\1 ", _SIGNED_AMOUNT.sub(r"\2 \1", sentence))
+    folded = sentence.casefold()
+    has_sign = any(map(folded.__contains__, _CURRENCIES))
+    if has_sign:
+        sentence = _SIGNED_AMOUNT.sub(r"\2 \1", sentence)
+    if _DIGIT_AND_LETTER.search(sentence):
+        sentence = _GLUED_UNIT.sub(r"\1 ", sentence)
+    if not has_sign:
+        return sentence
     return _UNIT_SIGN.sub(lambda sign: f" {_CURRENCIES.get(sign[0].lower(), sign[0])} ", sentence)
 
 
@@ -50,6 +60,11 @@ def read_values(tokens: list[str]) -> list[str | Value]:
     read: list[str | Value] = []
     index = 0
     while index < len(tokens):
+        word = lowered[index]
+        if word not in VALUE_WORDS and not word[0].isdigit() and word[0] != "-":
+            read.append(tokens[index])
+            index += 1
+            continue
         fields, end = _time(tokens, lowered, index)
         kind = "time"
         if not fields:

@@ -1,0 +1,169 @@
+# cython: boundscheck=False, wraparound=False
+"""Cuts text into words and hashes them. tests/kernels/test_wording.py states each loop as a regular expression."""
+
+from cpython.unicode cimport (
+    Py_UNICODE_ISALNUM, Py_UNICODE_ISDECIMAL, PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ, PyUnicode_Substring,
+)
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport free, malloc, qsort
+
+cdef struct Text:
+    int kind
+    void *data
+    Py_ssize_t length
+
+cdef uint32_t CRC_OF_BYTE[256]
+
+
+cdef void fill_crc_table() noexcept:
+    cdef uint32_t byte, crc
+    for byte in range(256):
+        crc = byte
+        for _ in range(8):
+            crc = (crc >> 1) ^ (0xEDB88320U if crc & 1 else 0U)
+        CRC_OF_BYTE[byte] = crc
+
+
+fill_crc_table()
+
+
+cdef inline Text view(str text) noexcept:
+    return Text(PyUnicode_KIND(text), PyUnicode_DATA(text), len(text))
+
+
+cdef inline uint32_t at(Text text, Py_ssize_t place) noexcept:
+    """The character there, or zero beyond either end."""
+    return PyUnicode_READ(text.kind, text.data, place) if 0 <= place < text.length else 0
+
+
+cdef inline bint is_digit(uint32_t code) noexcept:
+    return c'0' <= code <= c'9' if code < 128 else Py_UNICODE_ISDECIMAL(code)
+
+
+cdef inline bint is_alphanumeric(uint32_t code) noexcept:
+    return (c'a' <= (code | 32) <= c'z' or is_digit(code)) if code < 128 else Py_UNICODE_ISALNUM(code)
+
+
+cdef inline bint is_cjk(uint32_t code) noexcept:
+    return code >= 0x3040 and (
+        code <= 0x30FF or 0x3400 <= code <= 0x4DBF or 0x4E00 <= code <= 0x9FFF
+        or 0xAC00 <= code <= 0xD7AF or 0xF900 <= code <= 0xFAFF
+    )
+
+
+cdef inline bint is_letter(uint32_t code) noexcept:
+    """Combining accents and the vowel signs of Indic scripts and Thai are part of their word."""
+    if is_alphanumeric(code):
+        return not is_cjk(code)
+    return 0x300 <= code <= 0x36F or 0x900 <= code <= 0x963 or 0x966 <= code <= 0xE7F
+
+
+cdef inline bint is_in_token(uint32_t code) noexcept:
+    return is_alphanumeric(code) or code == c'_'
+
+
+cdef inline bint is_between_digits(Text text, Py_ssize_t place) noexcept:
+    return is_digit(at(text, place - 1)) and is_digit(at(text, place + 1))
+
+
+cdef inline bint joins_word(Text text, Py_ssize_t place) noexcept:
+    cdef uint32_t mark = at(text, place)
+    if mark == c"'":
+        return is_letter(at(text, place + 1))
+    return mark in (c'.', c',', c':') and is_between_digits(text, place)
+
+
+cdef inline bint joins_token(Text text, Py_ssize_t place) noexcept:
+    cdef uint32_t mark = at(text, place)
+    if mark in (c'.', c"'", c'@', c'/'):
+        return is_in_token(at(text, place + 1))
+    return mark in (c',', c':', c'-') and is_between_digits(text, place)
+
+
+cdef inline bint is_minus(Text text, Py_ssize_t place) noexcept:
+    if at(text, place) != c'-' or not is_digit(at(text, place + 1)):
+        return False
+    return not is_in_token(at(text, place - 1)) and at(text, place - 1) != c'-'
+
+
+def cut_words(str lowered not None):
+    cdef Text text = view(lowered)
+    cdef Py_ssize_t start, end = 0
+    cdef list found = []
+    while end < text.length:
+        start, end = end, end + 1
+        if is_letter(at(text, start)):
+            while is_letter(at(text, end)) or joins_word(text, end):
+                end += 1
+        elif not is_cjk(at(text, start)):
+            continue
+        found.append(PyUnicode_Substring(lowered, start, end))
+    return found
+
+
+def cut_tokens(str sentence not None):
+    cdef Text text = view(sentence)
+    cdef Py_ssize_t start, end = 0
+    cdef list found = []
+    while end < text.length:
+        start, end = end, end + 1
+        if is_in_token(at(text, start)) or is_minus(text, start):
+            while is_in_token(at(text, end)) or joins_token(text, end):
+                end += 1
+            while at(text, end) in (c'+', c'#'):
+                end += 1
+        elif at(text, start) not in (c':', c'<', c'>', c'=', c',', 0x2264, 0x2265):
+            continue
+        found.append(PyUnicode_Substring(sentence, start, end))
+    return found
+
+
+cdef bint has_digit(str word) noexcept:
+    cdef Text text = view(word)
+    cdef Py_ssize_t place
+    for place in range(text.length):
+        if is_digit(at(text, place)):
+            return True
+    return False
+
+
+def mask_words(list words not None, frozenset varying not None):
+    cdef list masked = []
+    cdef bint in_run = False
+    for word in words:
+        if has_digit(<str?>word) or word in varying or (in_run and word in ("am", "pm")):
+            if not in_run:
+                masked.append("#")
+            in_run = True
+        else:
+            masked.append(word)
+            in_run = False
+    return masked
+
+
+cdef uint32_t crc_of(str word) except? 0:
+    cdef bytes encoded = word.encode("utf-8", "surrogatepass")
+    cdef uint32_t crc = 0xFFFFFFFFU
+    cdef uint8_t byte
+    for byte in encoded:
+        crc = CRC_OF_BYTE[(crc ^ byte) & 0xFF] ^ (crc >> 8)
+    return ~crc
+
+
+cdef int compare(const void *a, const void *b) noexcept nogil:
+    cdef uint32_t left = (<const uint32_t *>a)[0], right = (<const uint32_t *>b)[0]
+    return (left > right) - (left < right)
+
+
+def hash_words(list words not None):
+    cdef Py_ssize_t place, count = len(words)
+    cdef uint32_t *hashes = <uint32_t *>malloc((count + 1) * sizeof(uint32_t))
+    if not hashes:
+        raise MemoryError
+    try:
+        for place in range(count):
+            hashes[place] = crc_of(<str?>words[place])
+        qsort(hashes, count, sizeof(uint32_t), compare)
+        return [hashes[place] for place in range(count) if not place or hashes[place] != hashes[place - 1]]
+    finally:
+        free(hashes)
