@@ -8,9 +8,14 @@ from graphnosis.model.reading import ReadEvent
 from graphnosis.readers.feeds import FeedPoll, feeds_in_opml, poll_feed
 from graphnosis.readers.files import read_path
 from graphnosis.readers.source import Known, never
+from graphnosis.readers.watching import WatchedFolder, folder_to_watch
 from graphnosis.readers.web import read_url
 
-__all__ = ["FeedPoll", "feeds_in_opml", "never", "poll_feed", "read"]
+__all__ = ["FeedPoll", "WatchedFolder", "feeds_in_opml", "folder_to_watch", "is_url", "never", "poll_feed", "read"]
+
+
+def is_url(location: str) -> bool:
+    return bool(re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", location))
 
 
 def read(location: str, *, known: Known = never, exclude: Sequence[Path] = ()) -> Iterator[ReadEvent]:
@@ -18,6 +23,6 @@ def read(location: str, *, known: Known = never, exclude: Sequence[Path] = ()) -
 
     `known(scope, fingerprint)` is asked before a scope is parsed. Nothing in `exclude` is ever opened.
     """
-    if re.match(r"[A-Za-z][A-Za-z0-9+.-]+://", location):
+    if is_url(location):
         return read_url(location, known)
     return read_path(location, known, exclude)

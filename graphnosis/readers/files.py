@@ -17,15 +17,16 @@ _NOT_A_FILE = "not a regular file (a pipe, socket or device)"
 _LISTED_PER_REPORT = 500
 
 
-class _File(NamedTuple):
+class ListedFile(NamedTuple):
     path: Path  # resolved
     where: str
     name: str
     size: int
     siblings: frozenset[str] = frozenset()
+    times: tuple[int, int] = (0, 0)  # of the last change to its content, and to its status
 
 
-class _Surroundings:
+class Surroundings:
     """Answers about the folders above a file, from `stat` alone: opening a live cortex drops its locks."""
 
     def __init__(self, exclude: Sequence[Path]) -> None:
@@ -77,7 +78,7 @@ def printable(path: str | Path) -> str:
 
 def refuse_cortex(path: Path) -> None:
     """Raises unless the path is an ordinary file or folder outside any cortex."""
-    _Surroundings(()).check(Path(os.path.realpath(path)), path.stat())
+    Surroundings(()).check(Path(os.path.realpath(path)), path.stat())
 
 
 def open_regular(path: Path) -> IO[bytes]:
@@ -90,7 +91,7 @@ def open_regular(path: Path) -> IO[bytes]:
 
 
 def read_path(location: str, known: Known, exclude: Sequence[Path]) -> Iterator[ReadEvent]:
-    surroundings = _Surroundings(exclude)
+    surroundings = Surroundings(exclude)
     try:
         where = printable(location)
         if not location:
@@ -106,26 +107,26 @@ def read_path(location: str, known: Known, exclude: Sequence[Path]) -> Iterator[
         yield notice_for(error, where)
         return
     if not stat.S_ISDIR(status.st_mode):
-        file = _File(path, where, printable(given.name), status.st_size)
-        yield from _read_file(file, f"file:{printable(path)}", known, surroundings, 0, file.size)
+        file = ListedFile(path, where, printable(given.name), status.st_size)
+        yield from read_file(file, f"file:{printable(path)}", known, surroundings, 0, file.size)
         return
-    found: list[_File | Notice] = []
-    for entry in _walk(path, where, surroundings):
+    found: list[ListedFile | Notice] = []
+    for entry in walk(path, where, surroundings):
         found.append(entry)
         if len(found) % _LISTED_PER_REPORT == 0:
             yield Advanced(where, 0, 0)
     if not found:
         yield Notice("skipped", where, "the folder holds no files")
-    done, total = 0, sum(entry.size for entry in found if isinstance(entry, _File))
+    done, total = 0, sum(entry.size for entry in found if isinstance(entry, ListedFile))
     for entry in found:
         if isinstance(entry, Notice):
             yield entry
         else:
-            yield from _read_file(entry, f"folder:{printable(path)}", known, surroundings, done, total)
+            yield from read_file(entry, f"folder:{printable(path)}", known, surroundings, done, total)
             done += entry.size
 
 
-def _walk(root: Path, root_where: str, surroundings: _Surroundings) -> Iterator[_File | Notice]:
+def walk(root: Path, root_where: str, surroundings: Surroundings) -> Iterator[ListedFile | Notice]:
     seen = {root, *root.parents}
     folders = [(root, "")]
     while folders:
@@ -151,7 +152,7 @@ def _walk(root: Path, root_where: str, surroundings: _Surroundings) -> Iterator[
             if stat.S_ISDIR(status.st_mode):
                 inner.append((path, name + "/"))
             else:
-                yield _File(path, where, name, status.st_size, siblings)
+                yield ListedFile(path, where, name, status.st_size, siblings, (status.st_mtime_ns, status.st_ctime_ns))
         folders += reversed(inner)
 
 
@@ -170,8 +171,8 @@ def _follow(entry: os.DirEntry[str], root: Path, seen: set[Path]) -> tuple[Path,
     return path, path.stat()
 
 
-def _read_file(
-    file: _File, family: str, known: Known, surroundings: _Surroundings, before: int, total: int
+def read_file(
+    file: ListedFile, family: str, known: Known, surroundings: Surroundings, before: int, total: int
 ) -> Iterator[ReadEvent]:
     def progress(position: int) -> Advanced:
         return Advanced(file.where, before + min(position, file.size), total)

@@ -7,14 +7,14 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import Any
 
-from graphnosis.cortex import scanning
+from graphnosis.cortex import polling, scanning, subscriptions
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.importing import IMPORT
 from graphnosis.cortex.job import Job, acquired, is_running
 from graphnosis.cortex.schedule import pass_states
 from graphnosis.model.errors import GraphnosisError, LockedError, StorageError
 from graphnosis.model.records import Progress, ScanReport
-from graphnosis.scheduler.due import due, next_run
+from graphnosis.scheduler.due import FIRST_SWEEP_AFTER, due, next_run
 
 SCHEDULER = "scheduler"
 _WAKE_SECONDS = 5
@@ -112,6 +112,7 @@ class Scheduler:
         self.unlocked_at = min(self.unlocked_at, now)  # the clock may have been set back
         if self._must_give_way() or is_running(self._core, scanning.SCAN):
             return ScanReport({})
+        self._check_subscriptions(now)
         if not (passes := due(pass_states(self._core), now, self.unlocked_at)):
             return ScanReport({})
         try:
@@ -120,5 +121,21 @@ class Scheduler:
         finally:
             self._on_progress(None)
 
+    def _check_subscriptions(self, now: float) -> None:
+        if now < self.unlocked_at + FIRST_SWEEP_AFTER:
+            return
+        if not (rows := subscriptions.due(subscriptions.rows(self._core), now)):
+            return
+        try:
+            # A check is an import itself, so it does not give way to one.
+            for check in polling.check_each(self._core, rows, Job(self._on_progress, self._is_halted), by_hand=False):
+                if check.news:
+                    self._on_notice(check.news)
+        finally:
+            self._on_progress(None)
+
+    def _is_halted(self) -> bool:
+        return self.paused or self._stopping.is_set()
+
     def _must_give_way(self) -> bool:
-        return self.paused or self._stopping.is_set() or is_running(self._core, IMPORT)
+        return self._is_halted() or is_running(self._core, IMPORT)

@@ -1,0 +1,24 @@
+"""Exporting."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from graphnosis.cli.output import Output, shown_job
+from graphnosis.cli.registry import command
+from graphnosis.cortex import exporting
+from graphnosis.cortex.core import Core
+
+
+@command("export")
+def export(
+    core: Core,
+    path: Annotated[Path, typer.Argument(metavar="FILE", readable=False)],
+    markdown: Annotated[bool, typer.Option("--markdown", help="Write a new folder of Markdown for people.")] = False,
+) -> Output:
+    """Write everything to a JSON Lines file that `import` reads back. It is not encrypted."""
+    with shown_job() as job:
+        done = (exporting.export_markdown if markdown else exporting.export)(core, path, job)
+    count = f"{done.memories:,} {'memory' if done.memories == 1 else 'memories'}"
+    return Output(done, [f"Exported {count} to {done.path}.", done.notice])
