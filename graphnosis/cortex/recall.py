@@ -1,7 +1,8 @@
 """Recall: reads what a query needs, and hands it to the pure ranking in graphnosis.recall."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +14,7 @@ from graphnosis.cortex.encoder import encoded_cosines
 from graphnosis.cortex.inputs import checked_limit
 from graphnosis.model.hits import Hit
 from graphnosis.model.ids import row_of
-from graphnosis.model.tables import LinkTable, MemoryTable
+from graphnosis.model.tables import MemoryTable, Rows
 from graphnosis.model.times import today
 from graphnosis.recall.candidates import Candidates, Search, Snapshot
 from graphnosis.recall.folding import Fold, Folder
@@ -22,7 +23,7 @@ from graphnosis.recall.query import Query, Word, read_query
 from graphnosis.recall.ranking import Ranking, rank
 from graphnosis.recall.reasons import why
 from graphnosis.recall.scope import Scope, scope_of
-from graphnosis.recall.steps import LinkIndex, index_links
+from graphnosis.recall.steps import LinkIndex, index_links, links_in
 from graphnosis.recall.words import match_words
 from graphnosis.store import memories, recalls, search
 from graphnosis.store.database import Connection
@@ -66,16 +67,17 @@ def prepare(core: Core, text: str, engram: str | None, *, typing: bool = False) 
     if not query.words or not asked:
         return None
     kept: _Kept = core.caches.get("recall") or core.caches.setdefault("recall", _Kept())
-    table, links = core.index.memories_and_links()
+    snapshot = kept.snapshot(core, asked, reachable)
+    if not len(snapshot.scope.rows):
+        return None
     with core.read() as conn:
-        snapshot = kept.snapshot(conn, table, links, asked, reachable)
-        if not len(snapshot.scope.rows):
-            return None
         words = match_words(snapshot.scope, snapshot.facets, _uses(conn, kept.stemmer, query))
     if query.only_stop_words or query.only_time or all(word.literal for word in query.words):
         return Search(snapshot, query, words, by_spelling_only(snapshot.scope))
-    encoded = encoded_cosines(core, query.text, len(table.root))
-    return Search(snapshot, query, words, nearness(snapshot.scope, words.terms, core.index.vectors(table), encoded))
+    encoded = encoded_cosines(core, query.text, len(snapshot.scope.root))
+    return Search(
+        snapshot, query, words, nearness(snapshot.scope, words.terms, core.index.vectors(snapshot.memories), encoded)
+    )
 
 
 class _Kept:
@@ -88,19 +90,32 @@ class _Kept:
         self._link_index: LinkIndex | None = None
         self._scopes: dict[tuple[frozenset[int], frozenset[int]], Scope] = {}
 
-    def snapshot(
-        self, conn: Connection, table: MemoryTable, links: LinkTable, asked: frozenset[int], reachable: frozenset[int]
-    ) -> Snapshot:
+    def snapshot(self, core: Core, asked: frozenset[int], reachable: frozenset[int]) -> Snapshot:
         with self._lock:
+            table, links_at = self._memories_and_links(core)
             if len(self._facets.length) < len(table.root):
-                self._facets = search.facets(conn, self._facets, len(table.root))
-            self._link_index = index_links(self._link_index, links)
+                with core.read() as conn:
+                    self._facets = search.facets(conn, self._facets, len(table.root))
             scope = self._scopes.pop((asked, reachable), None)
             # The index hands out the same arrays until a memory changes.
             if scope is None or scope.root is not table.root:
                 scope = scope_of(table, self._facets, asked, reachable)
             self._scopes = dict([*self._scopes.items(), ((asked, reachable), scope)][-_SCOPES_KEPT:])
-            return Snapshot(scope, table, self._facets, links, self._link_index)
+            return Snapshot(scope, table, self._facets, links_at)
+
+    def _memories_and_links(self, core: Core) -> tuple[MemoryTable, Callable[[Rows], search.Links]]:
+        """The first query reads only the links that it follows, since a command line asks no second one."""
+        if self._scopes:
+            table, links = core.index.memories_and_links()
+            self._link_index = index_links(self._link_index, links)
+            return table, partial(links_in, links, self._link_index)
+        table = core.index.memories()
+
+        def read_links(rows: Rows) -> search.Links:
+            with core.read() as conn:
+                return search.links_at(conn, rows, len(table.root))
+
+        return table, read_links
 
 
 def _uses(conn: Connection, stemmer: search.Stemmer, query: Query) -> list[tuple[Word, NDArray[np.int64]]]:

@@ -1,19 +1,20 @@
 """From a whole cortex to the few hundred memories that are worth ranking."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from graphnosis.kernels.pairs import SCORE_SCALE
-from graphnosis.model.tables import LinkTable, Mask, MemoryTable, Rows
+from graphnosis.model.tables import Mask, MemoryTable, Rows
 from graphnosis.recall.meaning import Nearness
 from graphnosis.recall.periods import closeness
 from graphnosis.recall.query import Query, terms_of
 from graphnosis.recall.scope import Scope, Scores, of_best
-from graphnosis.recall.steps import LinkIndex, Steps, steps_from
+from graphnosis.recall.steps import Steps, steps_from
 from graphnosis.recall.words import WordMatches
-from graphnosis.store.search import Facets
+from graphnosis.store.search import Facets, Links
 
 # A shared word alone is a fit only when it is this much of the query, or the meaning is not far off.
 _ENOUGH_BY_RARITY = 0.3
@@ -28,8 +29,7 @@ class Snapshot:
     scope: Scope
     memories: MemoryTable
     facets: Facets
-    links: LinkTable
-    link_index: LinkIndex
+    links_at: Callable[[Rows], Links]
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class Search:
         scope, facets = snapshot.scope, snapshot.facets
         fitting = self._fitting()
         seeds = scope.best(fitting, self._promise(fitting), count)
-        steps = steps_from(seeds, scope, snapshot.links, snapshot.link_index)
+        steps = steps_from(seeds, scope, snapshot.links_at)
         rows, places = np.unique(np.concatenate((seeds, steps.origin, steps.target)), return_inverse=True)
         seed_places, origins, targets = np.split(places, (len(seeds), len(seeds) + len(steps.origin)))
         found = Candidates(

@@ -18,10 +18,11 @@ from graphnosis.text.wordlists import word_set
 _DICTIONARIES = ("facts_nouns", "facts_verbs", "facts_adjectives", "facts_names", "facts_past_forms", "facts_plurals")
 _ENDINGS = ("", "s", "es", "d", "ed", "ing", "ly")
 # The nearest of many unrelated memories is nearer than the nearest of few.
-_NEAR_AMONG_FEW, _NEARER_EACH_TENFOLD = 0.22, 0.04
-_ENCODED_NEAR_AMONG_FEW, _ENCODED_NEARER_EACH_TENFOLD = 0.81, 0.005
+_NEAR_AMONG_FEW, _NEARER_EACH_TENFOLD = 0.19, 0.045
+_ENCODED_NEAR_AMONG_FEW, _ENCODED_NEARER_EACH_TENFOLD = 0.765, 0.015
 # The pieces of a made-up word resemble the pieces of any code or foreign name.
 _NEARER_FOR_UNKNOWN_WORDS = 0.4
+_ROWS_ON_ONE_THREAD = 25_000
 
 
 class Nearness(NamedTuple):
@@ -45,7 +46,7 @@ def nearness(
     known = any(term.found for term in meant) or any(_is_english(term.word.term) for term in meant)
     tenfolds = math.log10(len(scope.rows))
     least = _NEAR_AMONG_FEW + _NEARER_EACH_TENFOLD * tenfolds + (0 if known else _NEARER_FOR_UNKNOWN_WORDS)
-    scores = scope.through_merges(cosines(vectors, _query_vector(meant)))
+    scores = scope.through_merges(_scan(vectors, _query_vector(meant)))
     near = scores >= round(least * SCORE_SCALE)
     if encoded is None or not known:
         return Nearness(scores, near)
@@ -55,6 +56,12 @@ def nearness(
         return Nearness(scores, near)
     near |= encoded >= _ENCODED_NEAR_AMONG_FEW + _ENCODED_NEARER_EACH_TENFOLD * tenfolds
     return Nearness(scores, near, encoded - np.float32(read.mean(dtype=np.float64)))
+
+
+def _scan(vectors: NDArray[np.int8], query: NDArray[np.int8]) -> NDArray[np.int32]:
+    """In pieces that the kernel scans on this thread: starting others takes longer than a scan of 100,000."""
+    starts = range(0, len(vectors), _ROWS_ON_ONE_THREAD)
+    return np.concatenate([cosines(vectors[start : start + _ROWS_ON_ONE_THREAD], query) for start in starts])
 
 
 def _query_vector(terms: Sequence[Term]) -> NDArray[np.int8]:

@@ -1,5 +1,6 @@
 """One step along links, at a cost that follows the memories asked about and not the size of the cortex."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,17 +9,18 @@ from numpy.typing import NDArray
 
 from graphnosis.model.tables import LinkTable, Mask, Rows, spans
 from graphnosis.recall.scope import Scope, Scores
+from graphnosis.store.search import Links
 
 _MOST_UNSORTED = 2000
 
 
 @dataclass(frozen=True, slots=True)
 class LinkIndex:
-    """The first `count` links by memory. An entry is twice a link's id, plus 1 at the link's end."""
+    """The first `count` links by the memory at either end."""
 
     count: int
     offsets: NDArray[np.int64]
-    entries: NDArray[np.int32]
+    links: NDArray[np.int32]
 
 
 class Steps(NamedTuple):
@@ -36,27 +38,30 @@ def index_links(known: LinkIndex | None, links: LinkTable) -> LinkIndex:
         return known
     ends = np.column_stack((links.start, links.end)).ravel()
     offsets = np.concatenate(([0], np.cumsum(np.bincount(ends))))
-    return LinkIndex(len(links.start), offsets, np.argsort(ends).astype(np.int32))
+    return LinkIndex(len(links.start), offsets, (np.argsort(ends) // 2).astype(np.int32))
 
 
-def steps_from(rows: Rows, scope: Scope, links: LinkTable, index: LinkIndex) -> Steps:
-    """Along every live link of `rows`, and of what is merged into them, to a memory within reach."""
+def links_in(links: LinkTable, index: LinkIndex, memories: Rows) -> Links:
+    """The standing links that have an end among `memories`."""
+    indexed = memories[memories < len(index.offsets) - 1]
+    starts = index.offsets[indexed]
+    found = index.links[spans(starts, index.offsets[indexed + 1] - starts)]
+    if index.count < len(links.start):
+        newer = np.isin(links.start[index.count :], memories) | np.isin(links.end[index.count :], memories)
+        found = np.concatenate((found, index.count + np.flatnonzero(newer)))
+    found = found[links.standing[found]]
+    return Links(links.start[found], links.end[found], links.weight[found], links.relation[found], links.maker[found])
+
+
+def steps_from(rows: Rows, scope: Scope, links_at: Callable[[Rows], Links]) -> Steps:
+    """Along every link of `rows`, and of what is merged into them, to a memory within reach. A step may repeat."""
     chosen = np.zeros(len(scope.root), np.bool_)
     chosen[rows] = True
-    members = np.concatenate((rows, scope.merged[chosen[scope.root[scope.merged]]]))
-    chosen[members] = True
-    members = members[members < len(index.offsets) - 1]
-    starts = index.offsets[members]
-    newer = np.column_stack((links.start[index.count :], links.end[index.count :])).ravel()
-    entries: Rows = np.concatenate(
-        (
-            index.entries[spans(starts, index.offsets[members + 1] - starts)],
-            2 * index.count + np.flatnonzero(chosen[newer]),
-        )
+    links = links_at(np.concatenate((rows, scope.merged[chosen[scope.root[scope.merged]]])))
+    origin = scope.root[np.concatenate((links.start, links.end))]
+    target = scope.root[np.concatenate((links.end, links.start))]
+    taken = np.flatnonzero(chosen[origin] & scope.reachable[target] & (origin != target))
+    link = taken % max(1, len(links.start))
+    return Steps(
+        origin[taken], target[taken], links.weight[link], links.relation[link], links.maker[link], taken == link
     )
-    link, forward = entries >> 1, entries & 1 == 0
-    start, end = scope.root[links.start[link]], scope.root[links.end[link]]
-    origin, target = np.where(forward, start, end), np.where(forward, end, start)
-    live = links.standing[link] & scope.reachable[target] & (origin != target)
-    link = link[live]
-    return Steps(origin[live], target[live], links.weight[link], links.relation[link], links.maker[link], forward[live])

@@ -10,6 +10,8 @@ import numpy as np
 import sqlcipher3
 from numpy.typing import NDArray
 
+from graphnosis.model.links import MAKERS, RELATIONS
+from graphnosis.model.times import today
 from graphnosis.store.database import EACH, Connection, column, id_list, scalar
 
 # As in the schema of the search table.
@@ -17,7 +19,8 @@ _TOKENIZER = "porter unicode61 remove_diacritics 2 categories 'L* N* M* Co'"
 _SHORTEST_STEM = 3
 _LONGEST_ENDING = 7
 _FACETS_AT_ONCE = 20_000
-_ORDINAL_OF_JULIAN_DAY = -1721424.5
+_JULIAN_DAY_ZERO = 1721424.5  # of Python's ordinals
+_ZONE_STEP_SECONDS = 900  # every time zone's midnight falls on a quarter hour
 
 
 class Facets(NamedTuple):
@@ -33,6 +36,16 @@ class Facets(NamedTuple):
 
 _NO_NUMBERS = np.zeros(1, np.int32)
 NO_FACETS = Facets(_NO_NUMBERS, _NO_NUMBERS, np.zeros(1, np.bool_), _NO_NUMBERS, _NO_NUMBERS, ("",))
+
+
+class Links(NamedTuple):
+    """Links that stand. Their ends are as drawn, and are read through merges."""
+
+    start: NDArray[np.int32]
+    end: NDArray[np.int32]
+    weight: NDArray[np.float64]
+    relation: NDArray[np.int8]
+    maker: NDArray[np.int8]
 
 
 class Likeness(NamedTuple):
@@ -90,20 +103,36 @@ def facets(conn: Connection, known: Facets, size: int) -> Facets:
     length, day, asks, source, speaker = arrays
     codes = {name: code for code, name in enumerate(known.speakers)}
     for start in range(first, size, _FACETS_AT_ONCE):
-        ids, lengths, days, questions, sources, names = conn.execute(
+        ids, lengths, said, saved, questions, sources, spoken, names = conn.execute(
             f"""SELECT group_concat(id), group_concat(length(text)),
-                       group_concat(CAST({_ORDINAL_OF_JULIAN_DAY} + coalesce(julianday(substr(said_at, 1, 10)),
-                           julianday(saved_at, 'unixepoch', 'localtime', 'start of day'), 0) AS INTEGER)),
+                       group_concat(coalesce(CAST(julianday(substr(said_at, 1, 10)) - {_JULIAN_DAY_ZERO} AS INT), 0)),
+                       group_concat(CAST(saved_at / {_ZONE_STEP_SECONDS} AS INT)),
                        group_concat(instr(text, '?') OR instr(text, '？')), group_concat(source_id),
-                       json_group_array(speaker)
+                       group_concat(id) FILTER (WHERE speaker != ''),
+                       json_group_array(speaker) FILTER (WHERE speaker != '')
                 FROM memories WHERE id >= ? AND id < ?""",
             (start, min(start + _FACETS_AT_ONCE, size)),
         ).fetchone()
         rows = _numbers(ids)
-        length[rows], day[rows], asks[rows] = _numbers(lengths), _numbers(days), _numbers(questions)
-        source[rows] = _numbers(sources)
-        speaker[rows] = [codes.setdefault(name, len(codes)) for name in json.loads(names)]
+        length[rows], asks[rows], source[rows] = _numbers(lengths), _numbers(questions), _numbers(sources)
+        day[rows] = _days(_numbers(said), _numbers(saved))
+        speaker[_numbers(spoken)] = [codes.setdefault(name, len(codes)) for name in json.loads(names)]
     return Facets(length, day, asks, source, speaker, tuple(codes))
+
+
+def links_at(conn: Connection, memories: Iterable[int], size: int) -> Links:
+    """The links of a few memories, among the first `size`, without reading all the others."""
+    wanted = id_list(memories)
+    found = conn.execute(
+        f"""SELECT start_id, end_id, link_weight(base, strengthened), relation, maker FROM links
+            WHERE (start_id IN {EACH} OR end_id IN {EACH}) AND max(start_id, end_id) < ?
+              AND NOT undone AND NOT withdrawn AND retired = ''
+        """,
+        (wanted, wanted, size),
+    )
+    rows = [(*link, RELATIONS.index(relation), MAKERS.index(maker)) for *link, relation, maker in found]
+    table = np.array(rows, list(zip(Links._fields, ("i4", "i4", "f8", "i1", "i1"), strict=True)))
+    return Links._make(table[field] for field in Links._fields)
 
 
 def likenesses(conn: Connection, memories: Iterable[int]) -> dict[int, Likeness]:
@@ -131,6 +160,12 @@ def likenesses(conn: Connection, memories: Iterable[int]) -> dict[int, Likeness]
             parted[end].add(("merge", merge))
     normals = conn.execute(f"SELECT memory_id, normal FROM features WHERE memory_id IN {EACH}", (id_list(roots),))
     return {row: Likeness(normal, frozenset(waiting[row]), frozenset(parted[row])) for row, normal in normals}
+
+
+def _days(said: NDArray[np.int64], saved: NDArray[np.int64]) -> NDArray[np.int64]:
+    steps, places = np.unique(saved, return_inverse=True)
+    local = np.array([today(step * _ZONE_STEP_SECONDS).toordinal() for step in steps.tolist()], np.int64)
+    return np.where(said > 0, said, local[places])
 
 
 def _quoted(word: str) -> str:

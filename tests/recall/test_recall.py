@@ -198,3 +198,36 @@ def test_only_a_recorded_recall_counts(core):
     assert scan(core, "reinforcement") == 0
     recall(core, "gate")
     assert scan(core, "reinforcement") == 1
+
+
+def test_a_warm_recall_equals_a_cold_one_after_every_change(core):
+    def agree():
+        warm = recall(core, "gate code tyres", record=False)
+        kept = core.caches.pop("recall")
+        assert recall(core, "gate code tyres", record=False) == warm
+        core.caches["recall"] = kept
+        return len(warm)
+
+    first, *_ = save(core, *HOME)
+    assert agree() == agree() == 2
+    import_text(core, "notes.md", f"{HOME[0]}\n\n# Bins\n\nThe bins go out on Tuesday.\n")
+    assert agree() == 4
+    scan(core)
+    assert agree() == 3
+    links.draw(core, first, "related", *save(core, "Feed the fish."))
+    assert agree() == 4
+    forgetting.erase(core, first)
+    assert agree() == 1
+
+
+def test_an_answer_comes_with_the_question_that_matches(core):
+    turns = ["Lovely weather.", "Where did you park the van?", "Behind the library, under the big oak.", "Thanks."]
+    import_records(core, [{"text": t, "speaker": "AB"[n % 2] + "o", "source": "chat"} for n, t in enumerate(turns)])
+    assert set(texts(core, "where is the van parked", limit=2)) == set(turns[1:3])
+
+
+def test_a_memory_without_a_time_said_dates_from_the_day_it_was_saved(core, clock):
+    save(core, HOME[0])
+    clock.advance(24 * 3600)
+    save(core, HOME[1])
+    assert texts(core, "what did I save yesterday?") == [HOME[0]]

@@ -28,8 +28,8 @@ class EncodedTable:
         for start in range(0, size, _ROWS_AT_ONCE):
             stop = min(start + _ROWS_AT_ONCE, size)
             products[start:stop] = self._vectors[start:stop].astype(np.float32) @ asked
-        cosines: NDArray[np.float32] = products / (self._norms[:size] * np.linalg.norm(asked))
-        return cosines
+        products /= self._norms[:size] * np.linalg.norm(asked)
+        return products
 
     def _reserve(self, size: int) -> None:
         if size > len(self._norms):
