@@ -2,7 +2,8 @@
 """Cuts text into words and hashes them. tests/kernels/test_wording.py states each loop as a regular expression."""
 
 from cpython.unicode cimport (
-    Py_UNICODE_ISALNUM, Py_UNICODE_ISDECIMAL, PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ, PyUnicode_Substring,
+    Py_UNICODE_ISALNUM, Py_UNICODE_ISDECIMAL, Py_UNICODE_ISSPACE,
+    PyUnicode_AsEncodedString, PyUnicode_DATA, PyUnicode_KIND, PyUnicode_READ, PyUnicode_Substring,
 )
 from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport free, malloc, qsort
@@ -118,6 +119,16 @@ def cut_tokens(str sentence not None):
     return found
 
 
+def single_spaced(str spaced not None):
+    cdef Text text = view(spaced)
+    cdef Py_ssize_t place
+    for place in range(text.length):
+        if Py_UNICODE_ISSPACE(at(text, place)):
+            if at(text, place) != c' ' or not 0 < place < text.length - 1 or at(text, place + 1) == c' ':
+                return " ".join(spaced.split())
+    return spaced
+
+
 cdef bint has_digit(str word) noexcept:
     cdef Text text = view(word)
     cdef Py_ssize_t place
@@ -142,7 +153,7 @@ def mask_words(list words not None, frozenset varying not None):
 
 
 cdef uint32_t crc_of(str word) except? 0:
-    cdef bytes encoded = word.encode("utf-8", "surrogatepass")
+    cdef bytes encoded = PyUnicode_AsEncodedString(word, "utf-8", "surrogatepass")
     cdef uint32_t crc = 0xFFFFFFFFU
     cdef uint8_t byte
     for byte in encoded:

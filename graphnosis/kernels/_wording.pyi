@@ -9,3 +9,6 @@ def mask_words(words: list[str], varying: frozenset[str]) -> list[str]:
 
 def hash_words(words: list[str]) -> list[int]:
     """The distinct CRC-32 values of the words in UTF-8, in rising order."""
+
+def single_spaced(text: str) -> str:
+    """`" ".join(text.split())`, which is nearly always the text itself."""

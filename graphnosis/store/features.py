@@ -9,12 +9,15 @@ from typing import NamedTuple
 from graphnosis.kernels.embedding import DIMENSIONS, embed
 from graphnosis.model.utterance import Utterance
 from graphnosis.reasoning.reader import Statement, statements_in
+from graphnosis.text.caches import text_cache
 from graphnosis.text.conflicts import conflict_keys
 from graphnosis.text.profile import profile
 from graphnosis.text.searchable import searchable
 
 VECTOR_BYTES = DIMENSIONS
 RAGGED_FIELDS = {"tokens": "<u4", "parts": "<i8", "names": "<u4", "holds": "<u4", "seeks": "<u4"}
+
+_searchable_context = text_cache(searchable)  # passages come in runs under one heading
 
 Keys = tuple[int, int, int, bytes, bytes, bytes, bytes, bytes]  # a row of the features table
 
@@ -56,7 +59,7 @@ def _read(utterance: Utterance) -> tuple[str, Keys, tuple[str, str], list[Statem
         array("I", seeks).tobytes() if seeks else b"",
     )
     context = f"{utterance.heading} {utterance.speaker}".strip()
-    search = (searchable(found.plain), context and searchable(context))
+    search = (searchable(found.plain), context and _searchable_context(context))
     return found.plain, keys, search, statements_in(utterance.text, utterance.heading)
 
 

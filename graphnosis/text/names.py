@@ -70,6 +70,8 @@ def _is_german(opening: str) -> bool:
 
 
 def _names_of_run(run: re.Match[str]) -> list[str]:
+    if " " not in run[0] and _rank(run[0]) == _NAME:
+        return [run[0].casefold()]
     plain, start = run.string, run.start()
     before = plain[max(0, start - 8) : start]
     opens = start == 0 or (bool(_OPENS.search(before)) and not _TITLE.search(before))

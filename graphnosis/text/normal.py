@@ -2,6 +2,7 @@
 
 import re
 
+from graphnosis.kernels.wording import single_spaced
 from graphnosis.text.markup import Rendering, is_bare, render
 from graphnosis.text.tags import REAL
 from graphnosis.text.wordlists import word_set
@@ -55,7 +56,7 @@ def normal_piece(rendering: Rendering, shown: str) -> str:
         shown = _TABLE_ROW.sub(lambda row: "|".join(map(str.strip, row[1].split("|"))) + f"{REAL}/", shown)
     if _WIDE_CHARACTER.search(shown):
         shown = _WIDE_GAP.sub("", shown)
-    normal = rendering.normal(without_edges(_single_spaced(shown)))
+    normal = rendering.normal(without_edges(single_spaced(shown)))
     return _CELL_TAG.sub(r"\1", normal) if "[]>" in normal else normal
 
 
@@ -89,9 +90,5 @@ def _with_plain_bullets(shown: str) -> str:
 
 def _tidy(shown: str) -> str:
     if "\n" not in shown:
-        return _single_spaced(shown)
-    return _BLANK_LINES.sub("\n\n", "\n".join(map(_single_spaced, shown.split("\n"))))
-
-
-def _single_spaced(text: str) -> str:
-    return " ".join(text.split())
+        return single_spaced(shown)
+    return _BLANK_LINES.sub("\n\n", "\n".join(map(single_spaced, shown.split("\n"))))

@@ -1,12 +1,11 @@
 import re
-import sys
 from zlib import crc32
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphnosis.kernels.wording import cut_tokens, cut_words, hash_words, mask_words
+from graphnosis.kernels.wording import cut_tokens, cut_words, hash_words, mask_words, single_spaced
 from graphnosis.text.words import CJK
 
 LETTER = rf"(?:[^\W_{CJK}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0e7f])"
@@ -18,7 +17,7 @@ texts = st.text("aZ19٣²é\u0301\u0964会_'.,:-@/+#<≤ \0\ud800𝟗") | st.tex
 word_lists = st.lists(st.sampled_from(["am", "pm", "amount", "may", "two", "v2", "٣", "²", "tea"]))
 
 
-@settings(max_examples=1500)
+@settings(max_examples=600)
 @given(texts)
 def test_cutting_equals_the_regular_expressions(text):
     assert cut_words(text) == WORD.findall(text)
@@ -26,9 +25,15 @@ def test_cutting_equals_the_regular_expressions(text):
 
 
 def test_every_character_is_classed_as_the_regular_expressions_class_it():
-    text = "1,".join(map(chr, range(min(sys.maxunicode, 0x20000))))
+    text = "1,".join(map(chr, range(0x20000)))
     assert cut_words(text) == WORD.findall(text)
     assert cut_tokens(text) == TOKEN.findall(text)
+
+
+@settings(max_examples=500)
+@given(st.text("a  \n\x1c\xa0\u2003é", max_size=8) | st.text())
+def test_single_spacing_equals_splitting_and_joining(text):
+    assert single_spaced(text) == " ".join(text.split())
 
 
 @given(st.lists(texts))

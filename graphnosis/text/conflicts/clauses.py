@@ -1,6 +1,7 @@
 """Reduce one English clause to its terms: who or what, what is said of it, and whether it is negated."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import NamedTuple
@@ -46,11 +47,19 @@ _PARTICLES = frozenset(
 _PORTIONS = frozenset(("piece", "slice", "bowl", "cup", "glass", "group", "pair", "bunch"))
 _RELATIVES = frozenset(("that", "which", "who", "whose"))
 _MODES = {"can": "can", "could": "can", "should": "must", "must": "must", "may": "may"}
+_MARKS_VERB = AUXILIARIES | {":"}
 _BEFORE_VERB = frozenset(("i", "we", "you", "they", "he", "she", "it", "not", "never", "always", "now", "still"))
 _OPENS_SUBCLAUSE = frozenset(("that", "which", "who", "because", "but", "so", "where", "what", "how", "why"))
 
 
-class Term(NamedTuple):
+class Tokens(NamedTuple):
+    written: list[str]
+    lowered: list[str]
+    has_figures: bool
+
+
+@dataclass(slots=True)
+class Term:
     stem: str
     word: str  # as written
     link: str = ""  # the preposition before it
@@ -75,27 +84,30 @@ class Clause:
         return self.verb in _BE or self.verb in (":", "be", "")
 
 
-def tokens_of(sentence: str) -> list[str]:
+def tokens_of(sentence: str) -> Tokens:
     """Words as written, with contractions and units spelt out."""
     if "'" in sentence or "annot" in sentence:
         folded = sentence.casefold()
         for hint, pattern, spelt in _CONTRACTIONS:
             if hint in folded:
                 sentence = pattern.sub(spelt, sentence)
-    if _MAY_HOLD_VALUE.search(sentence):
+    has_figures = _MAY_HOLD_VALUE.search(sentence) is not None
+    if has_figures:
         sentence = with_units_spelt(sentence)
-    tokens = cut_tokens(sentence)
-    if _REWORD_HINTS.isdisjoint(map(str.lower, tokens)):
-        return tokens
-    return cut_tokens(_REWORD.sub(lambda found: _REWORDED.get(found[0].lower(), found[0]), sentence))
+    written = cut_tokens(sentence)
+    lowered = list(map(str.lower, written))
+    if not _REWORD_HINTS.isdisjoint(lowered) and any(map(sentence.lower().__contains__, _REWORDED)):
+        written = cut_tokens(_REWORD.sub(lambda found: _REWORDED.get(found[0].lower(), found[0]), sentence))
+        lowered = list(map(str.lower, written))
+    return Tokens(written, lowered, has_figures and _MAY_HOLD_VALUE.search("".join(written)) is not None)
 
 
-def read_clause(tokens: list[str]) -> Clause | None:
+def read_clause(tokens: Tokens) -> Clause | None:
     """None when the clause asserts nothing, or its negation cannot be placed."""
-    lowered = list(map(str.lower, tokens))
-    items: list[str | Value] = list(tokens)
-    if not VALUE_WORDS.isdisjoint(lowered) or _MAY_HOLD_VALUE.search("".join(tokens)):
-        items = read_values(tokens)
+    items: Sequence[str | Value] = tokens.written
+    lowered = tokens.lowered
+    if tokens.has_figures or not VALUE_WORDS.isdisjoint(lowered):
+        items = read_values(tokens.written)
         lowered = [item.lower() if isinstance(item, str) else "0" for item in items]
     verb_at = _verb_position(lowered)
     if _is_noun_phrase(lowered, verb_at):
@@ -106,27 +118,32 @@ def read_clause(tokens: list[str]) -> Clause | None:
         return None
     if verb_at is not None:
         _read_verb(clause, lowered, verb_at)
-    link = ""
-    for index, (item, word) in enumerate(zip(items, lowered, strict=True)):
+    _read_terms(clause, items, lowered, verb_at)
+    return clause
+
+
+def _read_terms(clause: Clause, items: Sequence[str | Value], lowered: list[str], verb_at: int | None) -> None:
+    terms, link = clause.terms, ""
+    for index, (stem, role) in enumerate(map(_read_word, lowered)):
         if index == verb_at:
-            clause.subject_length = len(clause.terms)
-        if isinstance(item, Value):
+            clause.subject_length = len(terms)
+        item = items[index]
+        if not isinstance(item, str):
             is_count = index == 0 and item.kind == "amount" and verb_at != 1  # "two dogs are"
             clause.indefinite |= is_count
-            clause.terms.append(Term(repr(item.fields), item.shown, link, is_count, item))
+            terms.append(Term(repr(item.fields), item.shown, link, is_count, item))
             link = ""
+        elif role == "silent" and (item != "A" or not index):
             continue
-        stem, role = ("a", "word") if item == "A" and index else _read_word(word)
-        if stem in _PORTIONS and lowered[index + 1 : index + 2] == ["of"] and lowered[index - 1] == "a":
+        elif role == "link" and (stem not in ("on", "in") or not _is_state(lowered, index)):
+            link = stem
+        elif role == "helper" and not _is_main_verb(lowered, index):
             continue
-        if role == "link" and not _is_state(lowered, index):
-            link = word
-        elif role != "silent" and (role != "helper" or _is_main_verb(lowered, index)):
+        elif stem not in _PORTIONS or lowered[index + 1 : index + 2] != ["of"] or lowered[index - 1] != "a":
             is_attributive = role == "adjective" and index + 1 != verb_at and _has_noun_after(lowered, index)
-            is_modifier = (role == "adverb" or is_attributive) and (not index or item == word)
-            clause.terms.append(Term(stem, item, link, is_modifier))
+            is_modifier = (is_attributive or role == "adverb") and (not index or item == lowered[index])
+            terms.append(Term(stem, item, link, is_modifier))
             link = link if is_modifier else ""
-    return clause
 
 
 def _is_noun_phrase(lowered: list[str], verb_at: int | None) -> bool:
@@ -135,7 +152,7 @@ def _is_noun_phrase(lowered: list[str], verb_at: int | None) -> bool:
         return True
     if _RELATIVES.isdisjoint(lowered[1:]) or (verb_at is not None and _RELATIVES.isdisjoint(lowered[1:verb_at])):
         return False
-    return sum(word in AUXILIARIES for word in lowered) < 2
+    return sum(map(AUXILIARIES.__contains__, lowered)) < 2
 
 
 @word_cache
@@ -170,7 +187,7 @@ def _is_state(lowered: list[str], index: int) -> bool:
     following = lowered[index + 1] if index + 1 < len(lowered) else "at"
     if lowered[index] == "on" and look_up(lowered[index - 1]).base in ("turn", "switch"):
         return True
-    return lowered[index] in ("on", "in") and following in PREPOSITIONS
+    return following in PREPOSITIONS
 
 
 def _is_main_verb(lowered: list[str], index: int) -> bool:
@@ -181,8 +198,8 @@ def _is_main_verb(lowered: list[str], index: int) -> bool:
 
 
 def _verb_position(lowered: list[str]) -> int | None:
-    for index, word in enumerate(lowered):
-        if (word in AUXILIARIES or word == ":") and (not index or lowered[index - 1] != "to"):
+    for index, word in enumerate(() if _MARKS_VERB.isdisjoint(lowered) else lowered):
+        if word in _MARKS_VERB and (not index or lowered[index - 1] != "to"):
             return index
         if index > 1 and word in _OPENS_SUBCLAUSE:
             break
@@ -193,7 +210,10 @@ def _verb_position(lowered: list[str]) -> int | None:
                 return index
     if len(lowered) == 2 and lowered[0] in word_set("known_names") and "v" in look_up(lowered[1]).kinds:
         return 1
-    return next((i for i, word in enumerate(lowered[:2]) if look_up(word).kinds.startswith("v")), None)
+    for index, word in enumerate(lowered[:2]):
+        if look_up(word).kinds.startswith("v"):
+            return index
+    return None
 
 
 def _read_verb(clause: Clause, lowered: list[str], verb_at: int) -> None:

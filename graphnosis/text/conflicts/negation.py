@@ -1,6 +1,7 @@
 """Opposite negation over near-equal words: the affirming statement says all that the other denies."""
 
 from collections import Counter
+from dataclasses import replace
 
 from graphnosis.text.conflicts.clauses import Clause, Term
 from graphnosis.text.conflicts.statements import Statement
@@ -42,7 +43,7 @@ def denies(denial: Statement, affirmation: Statement) -> bool:
     denied, terms = _denied_terms(denying), affirming.terms
     if (denying.existential or denying.indefinite) and denial.stems[0] == _ANYONE and _is_about_someone(affirming):
         head = next(index for index, term in enumerate(terms) if not term.is_modifier)
-        terms = [*terms[:head], terms[head]._replace(stem=_ANYONE), *terms[head + 1 :]]
+        terms = [*terms[:head], replace(terms[head], stem=_ANYONE), *terms[head + 1 :]]
     if _doings(denying):
         return _denies_doing(denying, affirming, denied, terms)
     extra = _extra_terms(denied, terms)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from graphnosis.model.utterance import Utterance
+from graphnosis.text.caches import text_cache
 from graphnosis.text.conflicts.clauses import Clause, Term, read_clause, tokens_of
 from graphnosis.text.leaning import has_subject, is_personal, leans
 from graphnosis.text.lexicon import DETERMINERS, PREPOSITIONS, language, look_up
@@ -57,24 +58,32 @@ class Statement(NamedTuple):
 
 
 def statements_of(utterance: Utterance) -> list[Statement]:
-    if utterance.heading and not word_set("disowning").isdisjoint(words(utterance.heading)):
+    if utterance.heading and _disowns(utterance.heading):
         return []
     statements: list[Statement] = []
     previous = ""
     for sentence in split_sentences(prose_text(utterance.text)):
+        if previous and _disowns(previous):
+            break
         if _may_assert(sentence):
-            statements += _read_sentence(sentence, previous, utterance)
+            statements += _read_sentence(sentence, previous[:_LONGEST_SENTENCE], utterance)
         if previous or len(sentence) < len(utterance.text):
-            if not word_set("disowning").isdisjoint(words(sentence)):
-                break
-            previous = sentence[:_LONGEST_SENTENCE]
+            previous = sentence
     return statements
+
+
+@text_cache
+def _disowns(text: str) -> bool:
+    return not word_set("disowning").isdisjoint(words(text))
 
 
 def _may_assert(sentence: str) -> bool:
     if len(sentence) > _LONGEST_SENTENCE or sentence.startswith((">", ".. ")) or sentence[-1] in ":：":
         return False
-    return not ("?" in sentence[-3:] or "？" in sentence[-3:] or any(map(sentence.__contains__, _NOT_ASSERTING)))
+    for mark in _NOT_ASSERTING:
+        if mark in sentence:
+            return False
+    return "?" not in sentence[-3:] and "？" not in sentence[-3:]
 
 
 def _read_sentence(sentence: str, previous: str, utterance: Utterance) -> Iterator[Statement]:
@@ -84,17 +93,17 @@ def _read_sentence(sentence: str, previous: str, utterance: Utterance) -> Iterat
         return
     body = sentence[lead.end() :] if (lead := _LEAD_IN.match(sentence)) else sentence
     whole = tokens_of(body)
-    hedges = word_set("unasserted").intersection(map(str.lower, whole))
-    if not whole or (hedges and not (hedges == {"or"} and _DENIAL.search(body))):
+    hedges = word_set("unasserted").intersection(whole.lowered)
+    if not whole.written or (hedges and not (hedges == {"or"} and _DENIAL.search(body))):
         return
-    pieces = _JOINT.split(body) if "; " in body or not _JOINING_WORDS.isdisjoint(whole) else [body]
+    pieces = _JOINT.split(body) if "; " in body or not _JOINING_WORDS.isdisjoint(whole.written) else [body]
     # "In 2019 the rent was 900 and the deposit was 1800" stays whole, as its time covers both.
-    is_compound = len(pieces) > 1 and whole[0].lower() not in PREPOSITIONS
+    is_compound = len(pieces) > 1 and whole.lowered[0] not in PREPOSITIONS
     if not (is_compound and not body.startswith("There") and all(map(_is_clause, pieces))):
         pieces = [body]
     for piece in pieces:
         tokens = whole if piece is body else tokens_of(piece)
-        clause = read_clause(tokens) if tokens else None
+        clause = read_clause(tokens) if tokens.written else None
         if clause and clause.terms and (scope := _place(clause, sentence, previous, utterance)):
             yield Statement(sentence, clause, [term.stem for term in clause.terms], scope)
         previous = piece
@@ -124,9 +133,9 @@ def _setting(utterance: Utterance, previous: str) -> str:
 
 def _place(clause: Clause, sentence: str, previous: str, utterance: Utterance) -> str:
     """Put names in place of pronouns and of a missing subject. Returns the scope; empty if there is none."""
-    stems = {term.stem for term in clause.terms}
+    stems = [term.stem for term in clause.terms]
     scope = f"{clause.tense}|{clause.mode}|"
-    subject = [term.stem for term in clause.terms[: clause.subject_length]]
+    subject = stems[: clause.subject_length]
     lacks_subject = not subject and not clause.existential
     if _holds_for_a_day(clause, stems, is_own=lacks_subject or not (_SELF | _GROUP).isdisjoint(subject)):
         scope += utterance.day
@@ -155,7 +164,7 @@ def _has_article(sentence: str) -> bool:
     return sentence.partition(" ")[0].lower() in DETERMINERS
 
 
-def _holds_for_a_day(clause: Clause, stems: set[str], is_own: bool) -> bool:
+def _holds_for_a_day(clause: Clause, stems: list[str], is_own: bool) -> bool:
     if not _DAY_WORDS.isdisjoint(stems) or ("this" in stems and not _THIS_PERIOD.isdisjoint(stems)):
         return True
     if clause.tense == "past":
@@ -183,6 +192,9 @@ def _resolve_pronouns(clause: Clause, previous: str, utterance: Utterance) -> bo
     is_resolved = True
     subject_length = clause.subject_length
     for index, term in enumerate(clause.terms):
+        if term.stem not in _PRONOUNS:
+            terms.append(term)
+            continue
         meant = [term]
         if term.stem in _SELF:
             meant = _name_terms(utterance.speaker)
@@ -190,11 +202,12 @@ def _resolve_pronouns(clause: Clause, previous: str, utterance: Utterance) -> bo
             meant = [Term(f"@group {utterance.speaker.casefold()}", term.word)]
         elif term.stem in _PERSON and index == 0 and (name := _sole_name(previous)):
             meant = _name_terms(name)
-        elif term.stem in _UNRESOLVED:
+        else:
             following = clause.terms[index + 1].stem if index + 1 < len(clause.terms) else ""
             is_own = term.stem in ("his", "her", "its", "their", "them") and index > 0
             is_resolved &= is_own or (term.stem == "this" and following in _THIS_PERIOD)
-        terms += [meant[0]._replace(link=term.link), *meant[1:]]
+        meant[0].link = term.link
+        terms += meant
         clause.subject_length += len(meant) - 1 if index < subject_length else 0
     clause.terms = terms
     return is_resolved
