@@ -3,7 +3,6 @@
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from urllib.parse import urldefrag, urlsplit
 
 from graphnosis.cortex.access import engram_to_save_in
@@ -45,10 +44,10 @@ def add_feeds(core: Core, url_or_opml: PathLike, engram: str | None = None) -> l
     given = os.fspath(url_or_opml).strip()
     if is_url(given):
         return _add(core, FEED, [(_checked_address(given), "")], engram)
-    if not os.path.lexists(Path(checked_text(given, "feed's address")).expanduser()):
+    path = os.path.expanduser(checked_text(given, "feed's address"))  # noqa: PTH111 - Path.expanduser can raise
+    if not os.path.lexists(path):
         raise InvalidInputError(f"{given[:200]!r} is neither an http or https address nor an OPML file.")
-    listed = feeds_in_opml(Path(given).expanduser())
-    return _add(core, FEED, [(urldefrag(url).url if _is_address(url) else url, title) for url, title in listed], engram)
+    return _add(core, FEED, [(url.partition("#")[0], title) for url, title in feeds_in_opml(path)], engram)
 
 
 def add_folder(core: Core, folder: PathLike, engram: str | None = None) -> Subscription:

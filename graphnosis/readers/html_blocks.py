@@ -26,6 +26,7 @@ _FOOTNOTE_MARK = re.compile(r"\[?(\d{1,3})\]? ?(?:\([\d, ]+\))?")
 _ICON = re.compile(r"!\[\S*\]\((?!https?:)\S*\)")
 _WORD_CHARACTER = re.compile(r"[^\x00-/:-@\[-`{-\xbf\u2000-\u206f\u2190-\u21ff]")
 _LAYOUT_SIGNS = ("heading", "row", "columns", "break")  # no cell of data holds these
+_VERSION_NOTES = frozenset({"versionadded", "versionchanged", "versionremoved", "deprecated", "availability"})
 _LONGEST_ROW = 3000
 _MOST_MARKS = 8
 
@@ -37,6 +38,7 @@ class _Element:
     kind: Kind | None = None
     suspicion: furniture.Suspicion = ""
     is_content: bool = False
+    is_version_note: bool = False
     marks: inline.Marks | None = None
     first_part: int = 0
     link: str = ""  # "internal" or "external"
@@ -120,6 +122,7 @@ class Page:
             self._main_starts.append(len(self._pieces))
         element.is_content = is_main or tag in _CONTENT_TAGS
         self._in_content += element.is_content
+        element.is_version_note = not _VERSION_NOTES.isdisjoint(attributes.get("class", "").split())
         if (
             tag in _HEADINGS
             or tag in ("pre", "dt", "title")
@@ -223,6 +226,10 @@ class Page:
             self._pieces.append(Piece(Block("break", "")))
         elif element.tag == "li":
             self._prefix = ""
+        if element.is_version_note and element.first_piece < len(self._pieces):
+            opening = self._pieces[element.first_piece]
+            if opening.block.kind == "prose":
+                opening.block = opening.block._replace(kind="tail")
         if element.suspicion:
             self._suspects.append(Suspect(element.first_piece, len(self._pieces), element.tag, element.suspicion))
 
@@ -286,10 +293,22 @@ class Page:
     def blocks(self) -> Iterator[Block]:
         furniture.drop_suspects(self._pieces, self._suspects, self._main_starts)
         furniture.drop_signposts(self._pieces)
-        for piece in self._pieces:
-            block = piece.block
-            if not piece.is_dropped and (block.kind in ("whole", "break") or _WORD_CHARACTER.search(block.text)):
-                yield block
+        kept = (piece.block for piece in self._pieces if not piece.is_dropped)
+        return _with_version_notes(b for b in kept if b.kind in ("whole", "break") or _WORD_CHARACTER.search(b.text))
+
+
+def _with_version_notes(blocks: Iterable[Block]) -> Iterator[Block]:
+    """A note such as "New in version 3.3." joins the passage before it, or under a heading the one after it."""
+    last = Block("break", "")
+    for block in blocks:
+        if block.kind != "tail":
+            last = block
+        elif last.kind in ("prose", "whole") and last.context == block.context and len(last.text) < _LONGEST_ROW:
+            last = last._replace(text=last.text + block.text)
+        else:
+            opens = last.kind == "heading"
+            last = block = block._replace(kind="lead" if opens else "prose", text=block.text + "\n" * opens)
+        yield block
 
 
 def page_of(markup: str) -> Page:

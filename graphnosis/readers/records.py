@@ -23,9 +23,9 @@ def field_name(column: str) -> str:
 
 
 def as_row_text(cells: list[tuple[str, Any]]) -> str:
-    """The memory for a row of a table that has no `text` column."""
+    """The memory for a row of a table that has no `text` column. The header's case makes no difference to it."""
     shown = ((column, _shown(value)) for column, value in cells if value not in (None, [], {}))
-    return "; ".join(f"{column.strip()}: {value}" for column, value in shown if value)
+    return "; ".join(f"{column.strip().lower()}: {value}" for column, value in shown if value)
 
 
 def _shown(value: object) -> str:

@@ -3,9 +3,12 @@
 import io
 import json
 import sys
+import tempfile
+from functools import partial
 from pathlib import Path
 
 SEEDS = Path(__file__).with_name("seeds")
+EXPORT_SEEDS = Path(__file__).with_name("export_seeds")
 
 
 def check(name, content):
@@ -37,6 +40,19 @@ def check(name, content):
     return events
 
 
+def check_export(template, content):
+    """Imports the bytes as an export, which must end in a receipt and leave the cortex sound and exportable."""
+    from graphnosis.cortex.job import Job
+    from graphnosis.cortex.restoring import read_export
+    from tests.cortex.test_export import assert_sound, exported
+
+    with template.scratch() as core:
+        receipt = read_export(core, io.BytesIO(content), len(content), "export", Job())
+        assert_sound(core)
+        exported(core)
+    return receipt
+
+
 def _why(notice):
     return notice.where + notice.why
 
@@ -48,11 +64,21 @@ def main():
         from graphnosis.readers.dispatch import all_formats
 
         all_formats()
+        if sys.argv[1] == "export":
+            import graphnosis.cortex.restoring
+            import graphnosis.readers.own_export  # noqa: F401
     target, corpus, *options = sys.argv[1:]
-    name = next(path.name for path in sorted((SEEDS / target).iterdir())).removesuffix(".xml")
+    seeds = EXPORT_SEEDS if target == "export" else SEEDS / target
+    name = min(path.name for path in seeds.iterdir()).removesuffix(".xml")
     Path(corpus).mkdir(parents=True, exist_ok=True)
-    arguments = [sys.argv[0], corpus, str(SEEDS / target), f"-artifact_prefix={corpus}-", "-timeout=10"]
-    atheris.Setup([*arguments, *options], lambda content: check(name, content))
+    arguments = [sys.argv[0], corpus, str(seeds), f"-artifact_prefix={corpus}-", "-timeout=10"]
+    if target == "export":
+        from tests.support import Template
+
+        test = partial(check_export, Template(Path(tempfile.mkdtemp(dir=Path(corpus).parent))))
+    else:
+        test = partial(check, name)
+    atheris.Setup([*arguments, *options], lambda content: test(content))
     atheris.Fuzz()
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from graphnosis.model.reading import Document
-from tests.fuzz.readers import SEEDS, check
+from tests.fuzz.readers import EXPORT_SEEDS, SEEDS, check, check_export
 
 
 @pytest.mark.parametrize("seed", sorted(SEEDS.glob("*/*")), ids=lambda path: path.name)
@@ -12,3 +12,10 @@ def test_seed_and_its_prefixes(seed):
     assert any(isinstance(event, Document) for event in check(name, content))
     for end in range(0, len(content), 7):
         check(name, content[:end])
+
+
+@pytest.mark.parametrize("seed", sorted(EXPORT_SEEDS.iterdir()), ids=lambda path: path.name)
+def test_an_export_of_the_first_format_is_still_read(template, seed):
+    receipt = check_export(template, seed.read_bytes())
+    assert receipt.added > 0
+    assert receipt.failed == ()

@@ -92,7 +92,7 @@ def test_what_a_database_cannot_hold_is_replaced(read_as):
 
 
 def test_a_table_without_text(read_as):
-    rows = ["Name: Ana; Age: 3", "Name: Ben"]
+    rows = ["name: Ana; age: 3", "name: Ben"]
     assert read_as("a.csv", "Family;\nName;Age\nAna;3\nBen;\n").texts == rows
     assert read_as("a.json", [{"Name": "Ana", "Age": 3}, {"Name": "Ben", "Age": None}]).texts == rows
     assert read_as("a.csv", "Who,,Size\nName,Town,Age\nAna,,3\nBen,,\n").texts == rows
@@ -140,3 +140,9 @@ def test_times(written, said_at):
 def test_what_is_no_time(written):
     with pytest.raises(UnclearTimeError):
         parse_time(written)
+
+
+@pytest.mark.parametrize("case", [str.upper, str.lower, str.title])
+def test_the_case_of_a_header_changes_no_memory(read_as, case):
+    assert read_as("a.csv", case("Full name,Città") + "\nAna,PORTO").texts == ["full name: Ana; città: PORTO"]
+    assert read_as("a.json", [{case("Full name"): "Ana"}]).texts == ["full name: Ana"]
