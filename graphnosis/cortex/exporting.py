@@ -13,7 +13,7 @@ from graphnosis.cortex.core import Core, PathLike
 from graphnosis.cortex.job import Job
 from graphnosis.cortex.markdown_pages import write_pages
 from graphnosis.model.errors import InvalidInputError
-from graphnosis.store.files import holds_cortex, naming_disk_errors, sync_folder
+from graphnosis.store.files import DATABASE, KEY_FILE, naming_disk_errors, sync_folder
 from graphnosis.store.portable import kinds, writing
 
 NOT_ENCRYPTED = "This export is not encrypted: anyone who gets it can read it, private engrams included."
@@ -77,7 +77,7 @@ def _checked_target(core: Core, path: PathLike) -> Path:
         raise InvalidInputError("The export needs a valid path.")
     target = Path(os.path.realpath(os.path.expanduser(path)))  # noqa: PTH111 - Path.expanduser can raise
     with naming_disk_errors(f"write {target}"):
-        if any(holds_cortex(folder) for folder in (target, *target.parents) if folder.is_dir()):
+        if any(os.path.lexists(folder / name) for folder in (target, *target.parents) for name in (DATABASE, KEY_FILE)):
             raise InvalidInputError("An export is not encrypted, so it cannot go in a cortex's folder.")
     return target
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, date, datetime
 from typing import Any, NamedTuple
 
+from graphnosis.model.confidence import CEILING
 from graphnosis.model.limits import MEMORY_CHARACTERS
 
 Record = dict[str, Any]
@@ -126,6 +127,8 @@ WORDS = text(MEMORY_CHARACTERS, blank=False)
 FLAG = _form("true or false", lambda value: isinstance(value, bool), bool)
 COUNT = _form("a whole number from 0", lambda value: type(value) is int and 0 <= value < 2**31)
 SHARE = number(0, 1)
+WEIGHT = number(1e-6, 1)
+CONFIDENCE = number(1e-6, CEILING)
 MOMENT = Form("an ISO 8601 time", _moment, lambda seconds: datetime.fromtimestamp(seconds, UTC).isoformat())
 DAY = Form("a date such as 2026-03-31", lambda value: date.fromisoformat(value).isoformat())
 SAID_AT = _form("an ISO 8601 date or time", _is_said_at)

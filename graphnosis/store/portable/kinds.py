@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from graphnosis.beliefs.confidence import PRIORS
 from graphnosis.beliefs.evidence import DERIVED, DIRECTIONS, PRIMARY
 from graphnosis.model.beliefs import BELIEF_RELATIONS
-from graphnosis.model.confidence import IMPORTED
+from graphnosis.model.confidence import CEILING, IMPORTED
 from graphnosis.model.limits import MEMORY_CHARACTERS
 from graphnosis.model.links import DRAWN_WEIGHT, MAKERS, RELATIONS
 from graphnosis.store.portable.fields import (
     BELIEF,
     CARD,
+    CONFIDENCE,
     COUNT,
     DAY,
     ENGRAM,
@@ -23,9 +24,11 @@ from graphnosis.store.portable.fields import (
     SHARE,
     SOURCE,
     TEXT,
+    WEIGHT,
     WORDS,
     Field,
     choice,
+    number,
     reference,
     text,
 )
@@ -104,7 +107,7 @@ _PLACE = (
     Field("position", "position", COUNT, 0),
     Field("saved_at", "saved_at", MOMENT),
 )
-ERASED = Kind("erased", "memories", _PLACE)
+ERASED = Kind("erased", "memories", tuple(field for field in _PLACE if field.name != "engram"))
 MEMORIES = Kind(
     "memory",
     "memories",
@@ -118,8 +121,8 @@ MEMORIES = Kind(
         Field("family", "family", TEXT, ""),
         Field("by_assistant", "by_assistant", FLAG, False),
         Field("echo_of", "echo_of", MEMORY, None, needed=False),
-        Field("credibility", "credibility", SHARE, IMPORTED),
-        Field("confidence", "confidence", SHARE, None),
+        Field("credibility", "credibility", number(0.01, CEILING), IMPORTED),
+        Field("confidence", "confidence", CONFIDENCE, None),
         Field("recalled", "recalled", COUNT, 0),
         Field("forgotten", "forgotten", choice("", "itself", "source"), ""),
         Field("superseded", "superseded", choice("", "corrected", "lost", "conflict"), ""),
@@ -173,7 +176,7 @@ LINKS = Kind(
         Field("to", "end_id", MEMORY),
         Field("relation", "relation", choice(*RELATIONS)),
         Field("made_by", "maker", choice(*MAKERS), "user"),
-        Field("first_weight", "base", SHARE, DRAWN_WEIGHT),
+        Field("first_weight", "base", WEIGHT, DRAWN_WEIGHT),
         _STRENGTHENED,
         Field("retired", "retired", choice("", "gone", "folded", "moved"), ""),
         Field("folded_into", "folded_into", LINK, None),

@@ -5,6 +5,7 @@ from collections import defaultdict, deque
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
+from graphnosis.model.confidence import IMPORTED
 from graphnosis.model.times import day_of
 from graphnosis.model.utterance import Utterance
 from graphnosis.store import memories, sources
@@ -123,10 +124,10 @@ class Placer:
         if not self._in_step:
             return
         if row == memories.next_id(ledger.conn):
-            engram = values["engram_id"] and ledger.here("engrams", values["engram_id"], "engram")
+            home = self._home(described)
             empty = dict.fromkeys((*_CONTENT, "family"), "") | dict.fromkeys(("by_assistant", "rank"), 0)
-            place = {"source_id": self._home(described).id, "engram_id": engram or self._deleted_engram()}
-            figures = dict.fromkeys(("credibility", "grounded", "confidence"), 0.0)
+            place = {"source_id": home.id, "engram_id": home.engram}
+            figures = dict.fromkeys(("credibility", "grounded", "confidence"), IMPORTED)
             marks = {"erased": 1, "state": "erased", "version": ledger.write.revision, "revised": ledger.write.revision}
             ledger.rows["memories"][row] = ledger.insert(
                 "memories", values | empty | place | figures | marks, journaled=True
