@@ -126,11 +126,8 @@ class MainWindow(QMainWindow):
         self._show(Notice("Graphnosis cannot go on", str(error), "Quit", self.close))
 
     def _show(self, screen: QWidget) -> None:
-        if old := self.takeCentralWidget():
-            for dialog in old.findChildren(QDialog):
-                dialog.hide()
-            old.setParent(self)  # hidden, and Qt's to delete
-            old.deleteLater()
-        self.setCentralWidget(screen)
+        for dialog in self.findChildren(QDialog):
+            dialog.hide()
+        self.setCentralWidget(screen)  # which hides and deletes the one before
         screen.show()
         screen.setFocus()

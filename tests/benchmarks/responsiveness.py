@@ -21,6 +21,7 @@ from tests.ui.driver import Driver
 
 _TICK_MS = 10
 _AIM_MS = 100
+_WAITS = Path("/proc/self/schedstat")
 
 
 class PatientDriver(Driver):
@@ -34,18 +35,26 @@ class PatientDriver(Driver):
         loop.exec()
 
 
+def moment():
+    """The time, and how much of it this thread has spent waiting for a free core, which only Linux tells."""
+    waited = int(_WAITS.read_text().split()[1]) / 1e9 if _WAITS.exists() else 0
+    return time.perf_counter(), waited
+
+
 @contextmanager
 def watching(phase):
-    turns = [time.perf_counter()]
+    turns = [moment()]
     timer = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=_TICK_MS)
-    timer.timeout.connect(lambda: turns.append(time.perf_counter()))
+    timer.timeout.connect(lambda: turns.append(moment()))
     timer.start()
     yield
     timer.stop()
-    gaps = sorted(1000 * (later - earlier) for earlier, later in pairwise(turns))
+    gaps = sorted((1000 * (b[0] - a[0]), 1000 * (b[1] - a[1])) for a, b in pairwise(turns))
     print(
-        f"{phase:<12} {turns[-1] - turns[0]:6.1f} s   longest gap {gaps[-1]:4.0f} ms   "
-        f"99th percentile {gaps[len(gaps) * 99 // 100]:4.0f} ms   over {_AIM_MS} ms: {sum(g > _AIM_MS for g in gaps)}",
+        f"{phase:<10} {turns[-1][0] - turns[0][0]:6.1f} s   longest gap {gaps[-1][0]:4.0f} ms   "
+        f"without waits for a core {max(gap - waited for gap, waited in gaps):4.0f} ms   "
+        f"99th percentile {gaps[len(gaps) * 99 // 100][0]:4.0f} ms   "
+        f"over {_AIM_MS} ms: {sum(gap > _AIM_MS for gap, _ in gaps)}",
         flush=True,
     )
 

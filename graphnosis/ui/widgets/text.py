@@ -8,6 +8,14 @@ from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from graphnosis.ui import theme
 
+_ENDLESS_WORD = 2000
+
+
+def _wrapping(text: str) -> QTextOption.WrapMode:
+    """Looking for the end of an endless word afresh on every line takes Qt seconds."""
+    endless = max(map(len, text.split()), default=0) > _ENDLESS_WORD
+    return QTextOption.WrapMode.WrapAnywhere if endless else QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere
+
 
 class TextView(QTextEdit):
     """With `tallest` it is as high as its text up to that many pixels, and scrolls beyond."""
@@ -22,7 +30,6 @@ class TextView(QTextEdit):
         self.setAcceptDrops(False)  # a dropped file is for importing
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
-        self.setWordWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
         self.document().setDocumentMargin(0)
         if tallest:
             self.document().documentLayout().documentSizeChanged.connect(self._fit)
@@ -50,6 +57,7 @@ class TextView(QTextEdit):
         different.setBackground(theme.tint("warning"))
         different.setFontUnderline(True)
         self.clear()
+        self.setWordWrapMode(_wrapping("".join(piece for piece, _ in self._pieces)))
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
         for piece, marked in self._pieces:
@@ -67,6 +75,7 @@ class TextEditor(QPlainTextEdit):
         self.setAccessibleName(name)
         self.setPlaceholderText(hint)
         self.setTabChangesFocus(True)
+        self.setWordWrapMode(_wrapping(text))
         self.setPlainText(text)
         self.moveCursor(QTextCursor.MoveOperation.End)
 
