@@ -6,7 +6,6 @@ from graphnosis.kernels.embedding import embed
 from graphnosis.kernels.vectors import cosines
 from graphnosis.model.utterance import Utterance
 from graphnosis.text.conflicts import find_conflict
-from graphnosis.text.markup import Rendering
 from graphnosis.text.normal import normal_form, plain_text
 from graphnosis.text.parts import parts_of
 from graphnosis.text.sentences import split_sentences
@@ -25,8 +24,8 @@ def is_part_of(text: str, longer: str, *, whole: bool = False) -> bool:
         return True
     if whole:
         return False
-    held = parts_of(Rendering(longer))
-    wanted = [part.normal for part in parts_of(Rendering(text)).sentences]
+    held = parts_of(longer)
+    wanted = [part.normal for part in parts_of(text).sentences]
     in_order = (part.normal for part in held.sentences)
     return all(part in in_order for part in wanted) or any([clause.normal] == wanted for clause, _ in held.clauses)
 
