@@ -72,14 +72,15 @@ class Search:
         steps = steps_from(seeds, scope, snapshot.links_at)
         rows, places = np.unique(np.concatenate((seeds, steps.origin, steps.target)), return_inverse=True)
         seed_places, origins, targets = np.split(places, (len(seeds), len(seeds) + len(steps.origin)))
+        words = self.words.each(rows)
         found = Candidates(
             rows=rows,
             elsewhere=~scope.asked[rows],
-            words=self.words.each(rows),
+            words=words,
             cosine=nearness.cosines[rows] / SCORE_SCALE,
             near=nearness.near[rows],
             encoded=None if nearness.encoded is None else nearness.encoded[rows].astype(np.float64),
-            dated=self._dated(rows),
+            dated=np.maximum(self._dated(rows), self._spell_the_date(words)),
             spoken=facets.speaker[rows] > 0,
             named=self._named(facets.speaker[rows]),
             length=facets.length[rows],
@@ -136,6 +137,12 @@ class Search:
         dated, members = np.zeros(len(scope.root)), np.concatenate((rows, scope.merged))
         dated[members] = closeness(periods, days[members])
         return scope.through_merges(dated)[rows]
+
+    def _spell_the_date(self, words: Scores) -> Mask:
+        """A memory that says "3 May" is about that day, whenever it was said."""
+        of_date = [term.word.term in self.query.date_terms for term in self.words.terms]
+        spelt: Mask = (words[of_date] > 0).all(axis=0) & any(of_date)
+        return spelt
 
     def _named(self, speakers: NDArray[np.int32]) -> Mask:
         names, asked = self.snapshot.facets.speakers, {word.term for word in self.query.words}

@@ -51,6 +51,11 @@ def periods_in(text: str, today: date) -> tuple[tuple[Period, ...], str]:
     return tuple(dict.fromkeys(periods))[:_MOST_PERIODS], rest
 
 
+def calendar_words(text: str) -> str:
+    """The dates in a text as they are written, without those that depend on today."""
+    return " ".join(found[0].removeprefix(found["cue"] or "") for found in _DATE.finditer(text) if not found["near"])
+
+
 def closeness(periods: tuple[Period, ...], days: NDArray[np.int32]) -> NDArray[np.float64]:
     """1 for a day within a period, a half or less for the few days after one, and otherwise 0."""
     best = np.zeros(len(days))

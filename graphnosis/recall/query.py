@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from typing import NamedTuple
 
-from graphnosis.recall.periods import Period, periods_in
+from graphnosis.recall.periods import Period, calendar_words, periods_in
 from graphnosis.text.searchable import is_unspaced, searchable
 from graphnosis.text.wordlists import word_set
 
@@ -29,6 +29,7 @@ class Query:
     text: str
     words: tuple[Word, ...]
     periods: tuple[Period, ...]
+    date_terms: frozenset[str]
     only_stop_words: bool
     only_time: bool  # "what happened yesterday"
 
@@ -50,7 +51,8 @@ def read_query(text: str, today: date, *, typing: bool = False) -> Query:
     only_time = bool(periods) and all(
         _is_stop_word(word) or word in word_set("recall_vague") for word in _split(searchable(rest))
     )
-    return Query(text, tuple((telling or every).values()), periods, not telling, only_time)
+    date_terms = frozenset(terms_of(calendar_words(text)) if periods else ())
+    return Query(text, tuple((telling or every).values()), periods, date_terms, not telling, only_time)
 
 
 def terms_of(text: str) -> list[str]:

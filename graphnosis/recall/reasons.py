@@ -37,7 +37,7 @@ def why(memory: Memory, place: int, found: Candidates, ranking: Ranking, terms: 
     if found.named[place]:
         reasons.append(f"was said by {memory.speaker}")
     if found.dated[place]:
-        reasons.append(f"dates from {'' if found.dated[place] == 1 else 'just after '}the time asked about")
+        reasons.append(f"{'fits' if found.dated[place] == 1 else 'dates from just after'} the time asked about")
     if link := _strongest_link(place, found, ranking):
         reasons.append(link)
     if found.elsewhere[place]:

@@ -231,3 +231,9 @@ def test_a_memory_without_a_time_said_dates_from_the_day_it_was_saved(core, cloc
     clock.advance(24 * 3600)
     save(core, HOME[1])
     assert texts(core, "what did I save yesterday?") == [HOME[0]]
+
+
+def test_a_date_in_the_text_counts_as_much_as_the_day_it_was_said(core):
+    said = {"The tax return for 2024 is filed.": "2025-02-01", "The tax office has moved.": "2024-05-01"}
+    import_records(core, [{"text": text, "time": day, "source": day} for text, day in said.items()])
+    assert texts(core, "tax 2024") == list(said)
