@@ -17,7 +17,7 @@ from graphnosis.store.journal import Write
 from graphnosis.store.portable import histories, kinds
 from graphnosis.store.portable.attaching import Attacher
 from graphnosis.store.portable.fields import BadRecordError, Record, loaded
-from graphnosis.store.portable.ledger import Ledger, LeftOutError
+from graphnosis.store.portable.ledger import Ledger, LeftOutError, naming_lost_rows
 from graphnosis.store.portable.placing import Placer, SkippedError, utterance_of
 from graphnosis.store.upkeep import Activity, PassHistory
 
@@ -112,7 +112,7 @@ class _Restoring:
 
     def save(self, lines: Sequence["Line"], is_last: bool) -> None:
         analysed = self._analyse(lines)
-        with self._core.write() as write:
+        with naming_lost_rows(), self._core.write() as write:
             self._ledger.write = write
             self._attacher.was_erased = erasing.erased_test(write.conn)
             kind = None

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from graphnosis.store.database import EACH, Connection, column, scalar
+from graphnosis.store.database import EACH, Connection, column, id_list, scalar
 from graphnosis.store.journal import Write
 
 
@@ -92,6 +92,15 @@ def save_files(conn: Connection, subscription: int, read: Mapping[str, WatchedFi
 def vanished(conn: Connection, subscription: int) -> list[str]:
     sql = "SELECT name FROM watched_files WHERE subscription_id = ? AND vanished ORDER BY name"
     return column(conn, sql, subscription)
+
+
+def scrub(write: Write, memories: set[int]) -> None:
+    """A note's file name may be its text. The next check lists the file again if it is still there."""
+    write.conn.execute(
+        f"""DELETE FROM watched_files WHERE name IN (
+                SELECT s.name FROM memories m JOIN sources s ON s.id = m.source_id WHERE m.id IN {EACH})""",
+        (id_list(memories),),
+    )
 
 
 def scrub_engram(write: Write, engram: int) -> None:

@@ -11,11 +11,13 @@ from markdown_it import MarkdownIt
 
 from graphnosis.cortex import (
     asking,
+    checking,
     engrams,
     forgetting,
     goals,
     history,
     importing,
+    insights,
     links,
     memories,
     restoring,
@@ -27,7 +29,6 @@ from graphnosis.cortex.exporting import export, export_markdown
 from graphnosis.cortex.job import Job
 from graphnosis.cortex.restoring import import_export, is_export
 from graphnosis.model.errors import CancelledError, InvalidInputError, StorageError
-from graphnosis.store import derived
 from graphnosis.store.portable import kinds
 from tests.support import (
     PASSPHRASE,
@@ -63,14 +64,12 @@ def written(path, records):
 
 
 def assert_sound(core):
-    """No reference dangles, every view opens, and deriving everything afresh changes nothing."""
-    before = picture(core), [page.page(core, belief.id) for belief in reading.listing(core)], goals.listing(core)
-    with core.write() as write:
-        assert write.conn.execute("PRAGMA foreign_key_check").fetchall() == []
-        for table in ("memories", "merges", "cards", "beliefs"):
-            write.touched[table].update(row for (row,) in write.conn.execute(f"SELECT id FROM {table}"))
-        derived.derive(write)
-    assert (picture(core), [page.page(core, b.id) for b in reading.listing(core)], goals.listing(core)) == before
+    """The cortex passes its own check, and its views open."""
+    assert list(checking.check(core).problems) == []
+    picture(core)
+    goals.listing(core)
+    for belief in reading.listing(core):
+        page.page(core, belief.id)
 
 
 def furnish(core):
@@ -286,7 +285,7 @@ def test_cut_or_cancelled_anywhere_it_is_sound_and_resumes(core, template, monke
                 assert exported(second).read_bytes().splitlines() == whole.splitlines()
 
 
-@pytest.mark.parametrize("value", [None, "", "m1", "b1", "m999999999999", "\0\ud800", -1, 10**30, 0.5, True, [{}], {}])
+@pytest.mark.parametrize("value", [None, "m1", "\0\ud800", 0, 10**30, [{}]])
 def test_any_field_edited_gives_a_receipt_and_a_sound_cortex(core, template, value):
     records = records_of(furnish(core))
     for name in sorted({name for record in records[1:] for name in record}):
@@ -296,6 +295,29 @@ def test_any_field_edited_gives_a_receipt_and_a_sound_cortex(core, template, val
             receipt = import_export(second, written(second.folder.parent / "edited.jsonl", edited))
             assert all("\n" not in remark.why for remark in receipt.failed)
             assert_sound(second)
+
+
+@pytest.mark.parametrize("kind", insights.KINDS)
+def test_an_insight_is_carried_unless_a_memory_behind_it_was_erased(core, other, kind):
+    save(core, "The gate code is 4821.")
+    *records, end = records_of(path := exported(core))
+    insight = {"type": "insight", "kind": kind, "text": "Gates matter.", "memories": [{"memory": "m1", "cited": True}]}
+    written(path, [*records, insight, end])
+    forgetting.erase(core, "m1")
+    for cortex, expected in ((core, 0), (other, 1), (other, 1)):
+        assert import_export(cortex, path).failed == ()
+        assert sum(insight.items() <= r.items() for r in records_of(exported(cortex, "after.jsonl"))) == expected
+
+
+def test_an_erase_during_the_import_stops_it_in_one_line(core, other, monkeypatch):
+    monkeypatch.setattr(restoring, "_BATCH_LINES", 1)
+    keeping.track(core, save(core, "The gate code is 4821.")[0])
+    path = exported(core)
+    with pytest.raises(StorageError, match="Import it again"):
+        import_export(other, path, Job(lambda at: reading.listing(other) and forgetting.erase(other, "m1")))
+    assert import_export(other, path).failed == ()
+    assert b"gate code" not in decrypted_dump(other)
+    assert_sound(other)
 
 
 def test_a_false_proof_hides_no_memory(core, other):

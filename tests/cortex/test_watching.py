@@ -3,14 +3,15 @@ import os
 
 import pytest
 
-from graphnosis.cortex import importing, polling, subscriptions
+from graphnosis.cortex import forgetting, importing, polling, subscriptions
 from graphnosis.cortex.job import Job
 from graphnosis.model.errors import InvalidInputError
 from graphnosis.model.times import MINUTE
 from graphnosis.readers import files
 from graphnosis.scheduler.service import Scheduler
+from graphnosis.store import subscriptions as stored
 from tests.cortex.test_export import command
-from tests.support import live_texts
+from tests.support import decrypted_dump, live_texts
 
 LONG_AGO = 1_600_000_000
 
@@ -96,6 +97,16 @@ def test_an_unplugged_disk_is_reported_and_picked_up_again(core, clock, folder, 
     assert subscriptions.next_check(subscriptions.rows(core)[0], clock.now) == clock.now + 15 * MINUTE
     (tmp_path / "away").rename(folder)
     assert (check(core).subscription.result, len(live_texts(core))) == ("nothing new", 2)
+
+
+def test_scrubbing_takes_the_name_of_an_erased_note(core, folder):
+    check(core)
+    (folder / "gate.md").unlink()
+    check(core)
+    with core.write() as write:
+        stored.scrub(write, {1})
+    forgetting.erase(core, "m1")
+    assert b"gate" not in decrypted_dump(core)
 
 
 def test_a_cancelled_check_loses_no_file(core, folder, opened):

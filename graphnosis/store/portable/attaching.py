@@ -12,6 +12,7 @@ from graphnosis.store.portable.fields import BadRecordError, Record, listed, loa
 from graphnosis.store.portable.kinds import Kind
 from graphnosis.store.portable.ledger import Ledger, LeftOutError
 from graphnosis.store.portable.placing import UNKNOWN_FAMILY, SkippedError
+from graphnosis.text.differences import CAUSES
 from graphnosis.text.profile import profile
 
 Parts = dict[str, list[Record]]
@@ -177,6 +178,8 @@ class Attacher:
 
     def _card(self, values: Record, parts: Parts) -> None:
         kind, members, subject = values["kind"], parts["members"], values["subject"]
+        if kind == "duplicate" and values["cause"] not in ("", *CAUSES):
+            raise BadRecordError('its "cause" is unknown')
         if kind == "duplicate" and len(members) < 2:
             raise LeftOutError
         if len(parts["conflicts"]) != (kind == "conflict") or (kind in ("conflict", "doubt") and len(members) != 2):

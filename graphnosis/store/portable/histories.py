@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from graphnosis.beliefs.confidence import STATUSES
 from graphnosis.beliefs.evidence import DIRECTIONS
 from graphnosis.beliefs.standing import RING_SIZE
+from graphnosis.kernels.grounding import OUTCOMES
 from graphnosis.store import derived
 from graphnosis.store.database import Connection, scalar
 from graphnosis.store.journal import Write
@@ -34,10 +36,14 @@ def _fields(**forms: Any) -> tuple[Field, ...]:
     return tuple(Field(name, name, form) for name, form in forms.items())
 
 
-_HEAD = _fields(belief=BELIEF, last_grading=TEXT, turn=COUNT, changed_since=FLAG)
+_HEAD = (
+    Field("belief", "belief", BELIEF),
+    Field("last_grading", "last_grading", choice("", *OUTCOMES), ""),
+    *_fields(turn=COUNT, changed_since=FLAG),
+)
 _COUNTERS = _fields(older_events=COUNT, gradings=COUNT, subthreshold_hits=COUNT)
 _EVENT = _fields(tick=COUNT, sign=number(-1, 1), magnitude=number(0, 1000), signature=HASH)
-_VERSION = _fields(time=MOMENT, confidence=SHARE, status=TEXT)
+_VERSION = _fields(time=MOMENT, confidence=SHARE, status=choice(*STATUSES))
 _FAMILY = _fields(
     family=TEXT, direction=choice(*DIRECTIONS), contribution=number(-1e6, 1e6), primary_rows=COUNT, derived_rows=COUNT
 )

@@ -252,7 +252,7 @@ CARDS = Kind(
     (
         Field("id", "id", CARD),
         _ENGRAM._replace(default=None),
-        Field("kind", "kind", WORDS),
+        Field("kind", "kind", choice("duplicate", "conflict", "prediction", "doubt", "proposal")),
         Field("cause", "cause", TEXT, ""),
         Field("reason", "reason", TEXT, ""),
         Field("score", "score", COUNT, 0),
@@ -336,7 +336,7 @@ INSIGHTS = Kind(
     "insights",
     (
         Field("id", "id", reference("insights", "i"), None),
-        Field("kind", "kind", WORDS),
+        Field("kind", "kind", choice("theme", "gap", "opening")),
         Field("text", "text", WORDS),
         Field("model", "model", TEXT, ""),
         _CREATED,

@@ -1,8 +1,12 @@
 """What one import of an export knows so far: which row here stands for which record, and what it has added."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
+import sqlcipher3
+
+from graphnosis.model.errors import StorageError
 from graphnosis.store.database import Connection, scalar
 from graphnosis.store.journal import Entry, Write
 from graphnosis.store.portable.fields import BadRecordError, Field, Record
@@ -22,6 +26,15 @@ _AHEAD = {
 
 class LeftOutError(Exception):
     """A record rests on something that stays out, and so stays out too."""
+
+
+@contextmanager
+def naming_lost_rows() -> Iterator[None]:
+    """Between two batches, an erase may delete a row that later records refer to."""
+    try:
+        yield
+    except sqlcipher3.IntegrityError:
+        raise StorageError("Something was erased while the export was being imported. Import it again.") from None
 
 
 class Ledger:
