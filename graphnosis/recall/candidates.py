@@ -141,8 +141,7 @@ class Search:
     def _spell_the_date(self, words: Scores) -> Mask:
         """A memory that says "3 May" is about that day, whenever it was said."""
         of_date = [term.word.term in self.query.date_terms for term in self.words.terms]
-        spelt: Mask = (words[of_date] > 0).all(axis=0) & any(of_date)
-        return spelt
+        return np.asarray((words[of_date] > 0).all(axis=0) & any(of_date))
 
     def _named(self, speakers: NDArray[np.int32]) -> Mask:
         names, asked = self.snapshot.facets.speakers, {word.term for word in self.query.words}
