@@ -46,15 +46,16 @@ class Driver:
             self.turn()
 
     def settle(self):
-        """Until no work has been outstanding for longer than the search box's pause."""
-        quiet_since = time.monotonic()
+        """Until no work has been outstanding for longer than the search box's pause, and for several turns."""
+        idle_at = []
 
         def quiet():
-            nonlocal quiet_since
             session = self.window.session
             if not (self.window.tasks.idle and (session is None or session.tasks.idle)):
-                quiet_since = time.monotonic()
-            return time.monotonic() - quiet_since > 0.13
+                idle_at.clear()
+                return False
+            idle_at.append(time.monotonic())
+            return sum(moment - idle_at[0] > 0.12 for moment in idle_at) > 2
 
         self.until(quiet)
 
