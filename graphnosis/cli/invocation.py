@@ -10,6 +10,7 @@ from pathlib import Path
 
 from graphnosis.cortex import core
 from graphnosis.cortex.core import Core
+from graphnosis.cortex.passphrase import unlock_by_keychain
 from graphnosis.model.errors import InvalidInputError
 
 PASSPHRASE = "GRAPHNOSIS_PASSPHRASE"
@@ -38,7 +39,8 @@ class Invocation:
     def unlock(self) -> Core:
         passphrase = os.environ.get(PASSPHRASE)
         if passphrase is None:
-            core.check_keys(self.folder)  # before asking for a passphrase that could open nothing
+            if opened := unlock_by_keychain(self.folder):
+                return opened
             passphrase = ask_secret("Passphrase", PASSPHRASE)
         return core.unlock(self.folder, passphrase)
 

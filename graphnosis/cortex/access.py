@@ -18,6 +18,10 @@ def known_engrams(core: Core, conn: Connection) -> list[EngramRow]:
     if core.assistant is None:
         return rows
     hidden = {row.name for row in rows if row.private}
+    # An engram that stands in for a hidden one hides its own name in turn.
+    for row in sorted(rows):
+        if row.stands_for in hidden:
+            hidden.add(row.name)
     return [row._replace(name=row.stands_for) if row.stands_for in hidden else row for row in rows if not row.private]
 
 

@@ -14,9 +14,11 @@ from platformdirs import user_data_path
 from graphnosis.model.times import Clock
 from graphnosis.store import derived, folder, history
 from graphnosis.store.database import Connection, Database
+from graphnosis.store.files import folder_lock
 from graphnosis.store.index import Index
 from graphnosis.store.journal import USER, Write
 from graphnosis.store.keys import new_phrase
+from graphnosis.text import forget_cached_text
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -67,13 +69,16 @@ class Core:
             derived.derive(write)
 
     def lock(self, name: str) -> FileLock:
-        """A lock between processes and threads, which a crash releases."""
-        return FileLock(self.folder / f"{name}.lock", mode=0o600, thread_local=False)
+        return folder_lock(self.folder, name)
 
     def close(self) -> None:
         self.database.close()
+        self.drop_caches()
+
+    def drop_caches(self) -> None:
         self.index.clear()
         self.caches.clear()
+        forget_cached_text()
 
 
 def locate(path: PathLike | None = None) -> Path:
@@ -84,11 +89,6 @@ def locate(path: PathLike | None = None) -> Path:
 
 def exists(path: Path) -> bool:
     return folder.exists(path)
-
-
-def check_keys(path: Path) -> None:
-    """Raises if there is no cortex here, or its key file is damaged or too new."""
-    folder.read_keys(path)
 
 
 def recovery_phrase() -> str:

@@ -95,8 +95,7 @@ def erase(core: Core, memory_id: str, *, with_shorter: bool = False) -> list[str
 
 def drop_traces(core: Core) -> None:
     """Erased text outlives its rows in the write-ahead log and in this process's caches."""
-    core.index.clear()
-    core.caches.clear()
+    core.drop_caches()
     if not core.database.empty_log():
         raise StorageError(
             "The text is erased, but another program is reading the cortex, so its encrypted log still holds "

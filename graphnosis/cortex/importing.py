@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import reduce
 from itertools import chain
+from operator import add
 
 from graphnosis.cortex.access import DEFAULT_ENGRAM
 from graphnosis.cortex.core import Core, PathLike
@@ -26,13 +28,19 @@ _BATCH_CHARACTERS = 400_000
 def import_from(
     core: Core, locations: Sequence[PathLike], engram: str | None = None, job: Job | None = None
 ) -> Receipt:
-    """Files, folders and URLs. What a cancelled import had saved stays, and the next one carries on."""
-    from graphnosis.readers import read
+    """Files, folders, URLs and our own exports. What a cancelled import had saved stays, and the next carries on."""
+    from graphnosis.cortex.restoring import import_export
+    from graphnosis.readers import own_export, read
+
+    job = job or Job()
+    exports = [place for place in locations if own_export.is_export(str(place), [core.folder])]
+    others = [str(place) for place in locations if place not in exports]
 
     def events(known: Known) -> Iterator[ReadEvent]:
-        return chain.from_iterable(read(str(place), known=known, exclude=[core.folder]) for place in locations)
+        return chain.from_iterable(read(place, known=known, exclude=[core.folder]) for place in others)
 
-    return take_in(core, events, engram, job or Job())
+    receipts = [import_export(core, place, job) for place in exports]
+    return reduce(add, receipts, take_in(core, events, engram, job))
 
 
 def take_in(core: Core, events: Callable[[Known], Iterable[ReadEvent]], engram: str | None, job: Job) -> Receipt:

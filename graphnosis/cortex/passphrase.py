@@ -1,20 +1,35 @@
-"""Changing what opens a cortex."""
+"""Changing what opens a cortex. Each change replaces the key file in one step, so none can lock anyone out."""
 
 import time
 from pathlib import Path
 
 from graphnosis.cortex.core import Core, open_with_key
+from graphnosis.model.errors import DamagedCortexError
 from graphnosis.model.times import Clock
-from graphnosis.store.files import KEY_FILE, naming_disk_errors
+from graphnosis.store import keychain
+from graphnosis.store.files import naming_disk_errors
 from graphnosis.store.folder import read_keys
 from graphnosis.store.keys import write_key_file
+
+
+def verify(core: Core, passphrase: str) -> None:
+    """Raises WrongPassphraseError. For a window to call before it lets anyone change a key."""
+    read_keys(core.folder).unlock(passphrase)
 
 
 def change(core: Core, passphrase: str) -> None:
     with naming_disk_errors("change the passphrase"), core.lock("keys"):
         keys = read_keys(core.folder).with_passphrase(core.database.data_key, passphrase)
         keys.unlock(passphrase)
-        write_key_file(core.folder / KEY_FILE, keys)
+        write_key_file(core.folder, keys)
+
+
+def replace_recovery_phrase(core: Core, phrase: str) -> None:
+    """Takes one from `core.recovery_phrase()`, so that it can be shown and confirmed first."""
+    with naming_disk_errors("change the recovery phrase"), core.lock("keys"):
+        keys = read_keys(core.folder).with_phrase(core.database.data_key, phrase)
+        keys.recover(phrase)
+        write_key_file(core.folder, keys)
 
 
 def recover(path: Path, phrase: str, new_passphrase: str, clock: Clock = time.time) -> Core:
@@ -26,3 +41,24 @@ def recover(path: Path, phrase: str, new_passphrase: str, clock: Clock = time.ti
         core.close()
         raise
     return core
+
+
+def uses_keychain(path: Path) -> bool:
+    return keychain.is_enabled(path)
+
+
+def set_keychain(core: Core, enabled: bool) -> None:
+    if enabled:
+        keychain.enable(core.folder, core.database.data_key)
+    else:
+        keychain.disable(core.folder)
+
+
+def unlock_by_keychain(path: Path, clock: Clock = time.time) -> Core | None:
+    """None when the keychain cannot open it, and the passphrase should be asked for."""
+    read_keys(path)
+    data_key = keychain.data_key(path)
+    try:
+        return None if data_key is None else open_with_key(path, data_key, clock)
+    except DamagedCortexError:
+        return None  # the entry may be stale; the passphrase tells that from damage

@@ -5,8 +5,11 @@ from typing import Self
 
 from graphnosis.cortex import (
     asking,
+    backups,
+    checking,
     core,
     engrams,
+    exporting,
     facts,
     forgetting,
     goals,
@@ -69,6 +72,18 @@ class Cortex:
     def import_from(self, *locations: PathLike, engram: str | None = None) -> Receipt:
         """Files, folders or URLs. What cannot be read is in the receipt, and raises nothing."""
         return importing.import_from(self._core, locations, engram)
+
+    def export(self, path: PathLike) -> None:
+        """Writes everything as JSON Lines, not encrypted. `import_from` takes it back."""
+        exporting.export(self._core, path)
+
+    def backup(self) -> str:
+        """Returns the folder of the verified, encrypted copy."""
+        return backups.make(self._core).path
+
+    def check(self) -> tuple[str, ...]:
+        """Returns what is damaged, which is nothing in a whole cortex."""
+        return checking.check(self._core).problems
 
     def memory(self, memory_id: str) -> Memory:
         return memories.get(self._core, memory_id)

@@ -11,7 +11,7 @@ from graphnosis.cortex.core import Core
 from graphnosis.cortex.job import Job, taking_turns
 from graphnosis.cortex.upkeep.catalogue import PASSES, find_pass
 from graphnosis.cortex.upkeep.running import Outcome, Pass, Run
-from graphnosis.model.errors import CancelledError, DamagedCortexError, GraphnosisError, LockedError
+from graphnosis.model.errors import CancelledError, DamagedCortexError, GraphnosisError, InvalidInputError, LockedError
 from graphnosis.model.records import PassResult, ScanReport
 from graphnosis.store import history, upkeep
 from graphnosis.store.journal import UPKEEP
@@ -31,7 +31,9 @@ def _ignore(notice: str) -> None:
 
 def scan(core: Core, only: str | None = None, job: Job | None = None, notify: Notify = _ignore) -> ScanReport:
     """Scan now: every pass that can run, or just one."""
-    passes = [each for each in PASSES if is_available(core, each)] if only is None else [find_pass(only)]
+    if only is not None and not is_available(core, find_pass(only)):
+        raise InvalidInputError(f"The {only} pass needs a local model. Choose one with `graphnosis model use`.")
+    passes = [each for each in PASSES if (each.name == only if only else each.in_scan_now) and is_available(core, each)]
     return sweep(core, passes, job or Job(), by_hand=True, notify=notify)
 
 

@@ -21,6 +21,10 @@ class DamagedCortexError(GraphnosisError):
     """The key file or the database is missing, cut or altered."""
 
 
+class DamagedKeyFileError(DamagedCortexError):
+    """Only the key file is known to be at fault, and its spare copy mends that."""
+
+
 class NewerFormatError(GraphnosisError):
     """A later version of Graphnosis wrote this cortex."""
 

@@ -111,6 +111,17 @@ class Receipt:
     superseded: int = 0
     cancelled: bool = False
 
+    def __add__(self, other: "Receipt") -> "Receipt":
+        return Receipt(
+            self.added + other.added,
+            self.unchanged + other.unchanged,
+            self.skipped + other.skipped,
+            self.failed + other.failed,
+            self.warnings + other.warnings,
+            self.superseded + other.superseded,
+            self.cancelled or other.cancelled,
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class PassResult:

@@ -13,6 +13,8 @@ from graphnosis.text.words import words
 
 # A connected group this small is one community as it stands.
 _SMALL = 12
+_FEW_GROUPS = 3
+_LOUVAIN_NODES = 1500
 _LABEL_WORDS = 3
 
 
@@ -56,20 +58,55 @@ def _components(size: int, left: Rows, right: Rows) -> Rows:
 
 def plan(snapshot: Snapshot) -> Rows:
     """For each of the snapshot's memories, its community's lowest-ranked member; 0 for one with no link."""
-    leader = snapshot.component.copy()
-    sizes = np.bincount(leader, minlength=len(leader))[leader]
+    component = snapshot.component
+    sizes = np.bincount(component, minlength=len(component))[component]
+    leader = np.where(sizes > _SMALL, np.arange(len(component), dtype=np.int32), component)
     edges = snapshot.edges[sizes[snapshot.edges[:, 0]] > _SMALL]
-    if len(edges):
-        import networkx as nx
+    crowded = sizes > _SMALL
+    while crowded.any():
+        leader = _coarsened(leader, edges[crowded[edges[:, 0]]])
+        groups = np.bincount(component[leader == np.arange(len(leader))], minlength=len(leader))
+        crowded = groups[component] > _LOUVAIN_NODES
+    order = np.argsort(component[edges[:, 0]], kind="stable")
+    joined = np.arange(len(leader))
+    for part in np.split(edges[order], np.flatnonzero(np.diff(component[edges[order, 0]])) + 1):
+        for members in _louvain(leader[part]):
+            joined[members] = min(members)
+    return np.where(sizes > 1, snapshot.memories[joined[leader]], 0)
 
-        component = snapshot.component[edges[:, 0]]
-        order = np.argsort(component, kind="stable")
-        for part in np.split(edges[order], np.flatnonzero(np.diff(component[order])) + 1):
-            nodes, local = np.unique(part, return_inverse=True)
-            network = nx.Graph(local.reshape(-1, 2).tolist())
-            for members in nx.community.louvain_communities(network, seed=1, threshold=1e-3):
-                leader[nodes[list(members)]] = nodes[min(members)]
-    return np.where(sizes > 1, snapshot.memories[leader], 0)
+
+def _coarsened(leader: Rows, edges: Rows) -> Rows:
+    """Joins each group to the neighbour that it shares most links with, for that neighbour's size.
+
+    Louvain in Python takes over a minute on 100,000 linked memories, so it starts from these groups.
+    """
+    ends = leader[edges].astype(np.int64)
+    degree = np.bincount(ends.ravel(), minlength=len(leader))
+    ends = ends[ends[:, 0] != ends[:, 1]]
+    codes, shared = np.unique(
+        np.concatenate([ends[:, 0] << 32 | ends[:, 1], ends[:, 1] << 32 | ends[:, 0]]), return_counts=True
+    )
+    group, neighbour = codes >> 32, codes & 0xFFFFFFFF
+    order = np.lexsort((-((shared << 30) // degree[neighbour]), group))
+    best = order[np.unique(group[order], return_index=True)[1]]
+    return _components(len(leader), group[best], neighbour[best])[leader]
+
+
+def _louvain(edges: Rows) -> list[list[int]]:
+    """Takes one connected group's links, repeated as often as they occur."""
+    nodes, local = np.unique(edges, return_inverse=True)
+    if len(nodes) <= _FEW_GROUPS:
+        return []
+    import networkx as nx
+
+    codes, weights = np.unique(pair_codes(*local.reshape(-1, 2).T), return_counts=True)
+    network = nx.Graph()
+    network.add_weighted_edges_from(
+        zip((codes >> 32).tolist(), (codes & 0xFFFFFFFF).tolist(), weights.tolist(), strict=True)
+    )
+    return [
+        nodes[list(members)].tolist() for members in nx.community.louvain_communities(network, seed=1, threshold=1e-3)
+    ]
 
 
 def labels(samples: Mapping[int, Sequence[str]]) -> dict[int, str]:

@@ -36,6 +36,8 @@ def find_candidates(groups: Rows, keys: KeyTable, ranks: Rows, fresh: Mask) -> l
     for ragged in (keys.seeks, keys.holds):
         rows, values = ragged.entries(groups >= 0)
         sides.append((rows, within_engram(values, groups[rows])))
+    stock = np.intersect1d(_crowded(sides[0][1]), _crowded(sides[1][1]))
+    sides = [(rows[kept], values[kept]) for rows, values in sides for kept in [~np.isin(values, stock)]]
     found = [_meet(*asking, *answering, ranks, fresh) for asking, answering in (sides, sides[::-1])]
     left, right = (np.concatenate(ends) for ends in zip(*found, strict=True))
     codes = np.unique(pair_codes(left, right)[left != right])
@@ -44,6 +46,13 @@ def find_candidates(groups: Rows, keys: KeyTable, ranks: Rows, fresh: Mask) -> l
     left, right = np.where(swap, right, left), np.where(swap, left, right)
     order = np.lexsort((ranks[right], ranks[left]))
     return list(zip(left[order].tolist(), right[order].tolist(), strict=True))
+
+
+def _crowded(keys: Rows) -> Rows:
+    """A key that many memories both hold and seek is a stock sentence, such as "New in version 3.2"."""
+    ordered = np.sort(keys)
+    crowded: Rows = ordered[_RIVALS_TRIED:][ordered[_RIVALS_TRIED:] == ordered[:-_RIVALS_TRIED]]
+    return crowded
 
 
 def _meet(

@@ -1,7 +1,7 @@
 """Memories with one normal form that context keeps apart, such as the same line on different days."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -18,16 +18,16 @@ def copies_of(first: Rows, wanted: set[int]) -> dict[int, list[int]]:
     return dict(copies)
 
 
-def meetings(some: Sequence[int], others: Sequence[int], said: Mapping[int, Utterance]) -> Iterator[tuple[int, int]]:
-    """Pairs each of `some` with its best matches in `others`: same context, else same speaker, else the first.
+class Copies:
+    """Trying every copy of one text against every copy of another would be quadratic."""
 
-    Trying every pair would be quadratic.
-    """
-    if len(others) == 1:
-        yield from ((row, others[0]) for row in some)
-        return
-    by_context = {said[row][1:]: row for row in reversed(others)}
-    by_speaker = {said[row].speaker: row for row in reversed(others)}
-    for row in some:
-        matches = (by_context.get(said[row][1:]), by_speaker.get(said[row].speaker), others[0])
-        yield from ((row, other) for other in dict.fromkeys(matches) if other is not None)
+    def __init__(self, rows: Sequence[int], said: Mapping[int, Utterance]) -> None:
+        self.rows, self._said = rows, said
+        self._by_context = {said[row][1:]: row for row in reversed(rows)}
+        self._by_speaker = {said[row].speaker: row for row in reversed(rows)}
+
+    def matches(self, memory: int) -> list[int]:
+        """The copies worth trying against a memory: one with its context, one with its speaker, and the first."""
+        said = self._said[memory]
+        best = (self._by_context.get(said[1:]), self._by_speaker.get(said.speaker), self.rows[0])
+        return [row for row in dict.fromkeys(best) if row is not None]

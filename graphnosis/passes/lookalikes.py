@@ -20,17 +20,16 @@ from graphnosis.passes.candidates import (
     with_fresh_copy,
     within_engram,
 )
-from graphnosis.passes.copies import copies_of, meetings
-from graphnosis.passes.resemblance import JACCARD, NEAR_COSINE, SHORTEST_INSIDE, worth_asking
+from graphnosis.passes.copies import Copies, copies_of
+from graphnosis.passes.resemblance import JACCARD, NEAR_COSINE, SHORTEST_INSIDE, Judge, Resemblance, may_resemble
 from graphnosis.text.differences import explain
-from graphnosis.text.sameness import may_ask
 
 _PARTNERS_KEPT = 8
 
 
 class Candidates(NamedTuple):
     copies: dict[int, list[int]]  # by the first of each text
-    pairs: list[tuple[int, int, int, int]]  # two firsts, their Jaccard and their cosine; likeliest first
+    pairs: list[Resemblance]  # between firsts, the likeliest first
     series: frozenset[int]  # the members of each series that has a fresh one
 
     def memories(self) -> list[int]:
@@ -74,8 +73,10 @@ def find_candidates(
     jaccard = np.pad(lexical.score, (0, len(left) - len(lexical.score)))[kept]
     left, right = _lower_rank_first(left[kept], right[kept], ranks)
     cosine = pair_cosines(vectors, left, right)
+    hopeful = may_resemble(jaccard, cosine) | np.isin(pair_codes(left, right), pair_codes(inside[:, 0], inside[:, 1]))
+    left, right, jaccard, cosine = (array[hopeful] for array in (left, right, jaccard, cosine))
     order = np.lexsort((ranks[right], ranks[left], -(jaccard + cosine)))
-    pairs = list(zip(*(array[order].tolist() for array in (left, right, jaccard, cosine)), strict=True))
+    pairs = list(map(Resemblance, *(array[order].tolist() for array in (left, right, jaccard, cosine))))
 
     templates = within_engram(keys.template, groups)
     grown = series & np.isin(templates, templates[series & fresh])
@@ -95,37 +96,53 @@ def plan(snapshot: Snapshot) -> Plan[AskAbout | JoinCard | DropCard]:
     placed = {row for members in snapshot.open_cards.values() for row in members}
     leads = {members[0]: card for card, members in sorted(snapshot.open_cards.items()) if card not in dropped}
 
+    judge = Judge(snapshot.said)
     pairs = _unasked_pairs(snapshot)
     partners = defaultdict(list)
-    for one, other, _ in pairs:
-        partners[one].append(other)
-        partners[other].append(one)
+    for pair in pairs:
+        partners[pair.one].append((pair.other, pair))
+        partners[pair.other].append((pair.one, pair))
     # Resemblance is not transitive, so a card is one memory and those that resemble that one.
-    for one, other, score in pairs:
-        if one in placed and other in placed:
+    # A newcomer joins a waiting card where it can, and otherwise the likeliest pairs go first.
+    for pair in sorted(pairs, key=lambda pair: pair.one not in leads and pair.other not in leads):
+        one, other = pair[:2]
+        if (one in placed and other in placed) or not judge.worth_asking(pair):
             continue
         if other in placed or (one not in placed and len(partners[other]) > len(partners[one])):
             one, other = other, one
-        members = list(dict.fromkeys(row for row in (other, *partners[one]) if row not in placed))
-        placed.update([one, *members])
+        placed.update(pair[:2])
+        members = [other]
+        for row, also in partners[one]:
+            if row not in placed and judge.worth_asking(also):
+                members.append(row)
+                placed.add(row)
         if one in leads:
             changes += [JoinCard(leads[one], one, row) for row in members]
         else:
             cause = explain(snapshot.said[one].text, snapshot.said[other].text).cause
-            changes.append(AskAbout((one, *members), cause, score))
+            changes.append(AskAbout((one, *members), cause, (pair.jaccard + pair.cosine) // 2))
     return Plan(snapshot.revision, changes)
 
 
-def _unasked_pairs(snapshot: Snapshot) -> list[tuple[int, int, int]]:
+def _unasked_pairs(snapshot: Snapshot) -> list[Resemblance]:
     said, cards_of = snapshot.said, snapshot.cards_of
-    copies = {first: sorted(rows, key=said.__getitem__) for first, rows in snapshot.candidates.copies.items()}
-    apart = {frozenset(pair) for pair in snapshot.kept_apart}
+    copies = {
+        first: Copies(sorted(rows, key=said.__getitem__), said)
+        for first, rows in snapshot.candidates.copies.items()
+        if len(rows) > 1
+    }
     pairs = []
-    for left, right, jaccard, cosine in snapshot.candidates.pairs:
-        if not worth_asking(said[left], said[right], jaccard, cosine):
-            continue
-        for one, other in meetings(copies[left], copies[right], said):
-            answered = one in cards_of and not cards_of[one].isdisjoint(cards_of.get(other, ()))
-            if not answered and frozenset((one, other)) not in apart and may_ask(said[one], said[other]):
-                pairs.append((one, other, (jaccard + cosine) // 2))
-    return pairs
+    for pair in snapshot.candidates.pairs:
+        if pair.one in copies or pair.other in copies:
+            fewer, more = sorted(
+                (copies.get(row) or Copies([row], said) for row in pair[:2]), key=lambda c: len(c.rows)
+            )
+            pairs += [Resemblance(row, other, *pair[2:]) for row in fewer.rows for other in more.matches(row)]
+        else:
+            pairs.append(pair)
+    apart = {*snapshot.kept_apart, *((other, one) for one, other in snapshot.kept_apart)}
+    return [
+        pair
+        for pair in pairs
+        if pair[:2] not in apart and not (pair.one in cards_of and cards_of[pair.one] & cards_of.get(pair.other, set()))
+    ]

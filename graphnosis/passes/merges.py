@@ -10,7 +10,7 @@ from graphnosis.model.plan import Merge, Plan, Witness
 from graphnosis.model.tables import KeyTable, Mask, Rows
 from graphnosis.model.utterance import Utterance
 from graphnosis.passes.candidates import first_of_each_text, possibly_contained, with_fresh_copy
-from graphnosis.passes.copies import copies_of, meetings
+from graphnosis.passes.copies import Copies, copies_of
 from graphnosis.text.normal import plain_text
 from graphnosis.text.profile import profile
 from graphnosis.text.sameness import prove
@@ -33,6 +33,7 @@ class Snapshot:
     said: dict[int, Utterance]
     credibility: dict[int, float]
     kept_apart: list[tuple[int, int]]
+    unmerged: frozenset[int]  # brought back by an undo, and so never set aside unasked again
     witnesses: frozenset[int]
 
 
@@ -54,12 +55,14 @@ def plan(snapshot: Snapshot) -> Plan[Merge | Witness]:
     longer = defaultdict(list)
     for inner, outer in snapshot.candidates.contained:
         longer[inner].append(outer)
+    holders = {outer: Copies(texts[outer], snapshot.said) for _, outer in snapshot.candidates.contained}
     # Longest first, so that nothing is merged into a memory that is about to be set aside itself.
     length = {first: len(plain_text(snapshot.said[rows[0]].text)) for first, rows in texts.items() if first in longer}
     for inner in sorted(longer, key=lambda first: (-length[first], planner.preference(texts[first][0]))):
         for outer in sorted(longer[inner], key=lambda first: planner.preference(texts[first][0])):
-            for row, other in meetings(texts[inner], texts[outer], snapshot.said):
-                planner.try_merge(row, other)
+            for row in texts[inner]:
+                for other in holders[outer].matches(row):
+                    planner.try_merge(row, other)
     return Plan(snapshot.revision, planner.changes)
 
 
@@ -80,7 +83,8 @@ class _Planner:
             untidy = said.text != " ".join(plain_text(said.text).split())
             credibility = self._snapshot.credibility[row]
             self._preferences[row] = (
-                said.by_assistant, -credibility, untidy, said.text[:1].islower(), -len(said.text), said, row,
+                said.by_assistant, row not in self._snapshot.unmerged, -credibility,
+                untidy, said.text[:1].islower(), -len(said.text), said, row,
             )  # fmt: skip
         return self._preferences[row]
 
@@ -102,6 +106,8 @@ class _Planner:
 
     def try_merge(self, redundant: int, survivor: int) -> bool:
         if self._set_aside & {redundant, survivor} or survivor in self._apart.get(redundant, ()):
+            return False
+        if redundant in self._snapshot.unmerged:
             return False
         proof = prove(self._snapshot.said[redundant], self._snapshot.said[survivor])
         if proof is None:

@@ -1,19 +1,71 @@
 """When two memories look enough alike to be worth a person's time. Scores are in ten-thousandths."""
 
+import re
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from graphnosis.model.tables import Mask, Rows
 from graphnosis.model.utterance import CORRECTIONS_HEADING, Utterance
 from graphnosis.text.differences import mostly_shared_sentences
+from graphnosis.text.leaning import leans
 from graphnosis.text.normal import plain_text
+from graphnosis.text.sameness import may_ask
 from graphnosis.text.words import words
 
 JACCARD = 5000
 NEAR_COSINE = 8500
 SHORTEST_INSIDE = 4
+# A few words that happen to stand inside a long passage on another matter are no look-alike.
+_INSIDE_JACCARD = 2500
+_INSIDE_COSINE = 6500
+_TABLE_ROW_OR_NAME = re.compile(r"\|[^\n]*\||`[^`\n]*`")
 
 
-def worth_asking(one: Utterance, other: Utterance, jaccard: int, cosine: int) -> bool:
-    if CORRECTIONS_HEADING in (one.heading, other.heading):
-        return False
-    if jaccard >= JACCARD or cosine >= NEAR_COSINE:
-        return True
-    shorter, longer = sorted((f" {' '.join(words(plain_text(said.text)))} " for said in (one, other)), key=len)
-    return shorter in longer or mostly_shared_sentences(one.text, other.text)
+class Resemblance(NamedTuple):
+    one: int
+    other: int
+    jaccard: int
+    cosine: int
+
+
+class _Read(NamedTuple):
+    words: str
+    leans: bool
+
+
+def may_resemble(jaccard: Rows, cosine: Rows) -> Mask:
+    return (jaccard >= _INSIDE_JACCARD) | (cosine >= _INSIDE_COSINE)
+
+
+class Judge:
+    """Reads each text once, however many pairs it is in."""
+
+    def __init__(self, said: Mapping[int, Utterance]) -> None:
+        self._said = said
+        self._texts: dict[str, _Read] = {}
+
+    def worth_asking(self, pair: Resemblance) -> bool:
+        one, other = self._said[pair.one], self._said[pair.other]
+        if CORRECTIONS_HEADING in (one.heading, other.heading) or not self._context_allows(one, other):
+            return False
+        if pair.jaccard >= JACCARD or pair.cosine >= NEAR_COSINE:
+            return True
+        shorter, longer = sorted((self._read(one).words, self._read(other).words), key=len)
+        return shorter in longer or mostly_shared_sentences(one.text, other.text)
+
+    def _context_allows(self, one: Utterance, other: Utterance) -> bool:
+        if one[1:] == other[1:]:
+            # The rows of one table, or the entries of one listing, look alike by design.
+            return not (
+                one.heading and _TABLE_ROW_OR_NAME.fullmatch(one.text) and _TABLE_ROW_OR_NAME.fullmatch(other.text)
+            )
+        if one.speaker == other.speaker and one.heading.casefold().split() != other.heading.casefold().split():
+            return not (self._read(one).leans or self._read(other).leans)
+        return may_ask(one, other)
+
+    def _read(self, said: Utterance) -> _Read:
+        if said.text not in self._texts:
+            plain = plain_text(said.text)
+            found = words(plain)
+            self._texts[said.text] = _Read(f" {' '.join(found)} ", plain.endswith(":") or leans(plain, found))
+        return self._texts[said.text]

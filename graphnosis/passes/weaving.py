@@ -32,4 +32,4 @@ def plan(graph: Graph, normal: Rows, near: Pairs) -> Weaving:
         else:
             refused += [pair, (other, one)]
     unlinked = {row: neighbour for row, neighbour in reversed(refused) if not degree[row]}
-    return Weaving(Plan(graph.memories.revision, links), sorted(unlinked.items()))
+    return Weaving(Plan(graph.memories.revision, sorted(links)), sorted(unlinked.items()))

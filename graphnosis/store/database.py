@@ -4,7 +4,7 @@ import json
 import threading
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from sqlite3 import Connection as Connection  # sqlcipher3 has the same interface, and no type stubs
 from typing import Any
@@ -13,12 +13,15 @@ import sqlcipher3
 
 from graphnosis.model.errors import DamagedCortexError, GraphnosisError, LockedError, StorageError
 from graphnosis.model.links import link_weight
+from graphnosis.store.files import naming_disk_errors, while_open
 
 # For `WHERE id IN {EACH}`, with `id_list(...)` as the parameter: one statement for any number of ids.
 EACH = "(SELECT value FROM json_each(?))"
 
 _PATIENCE_SECONDS = 60
 _WRITER_CACHE_KIB = 48_000
+# The batches of a long job rewrite the same index pages, which a rarer checkpoint copies only once.
+_CHECKPOINT_PAGES = 8000
 
 
 def id_list(ids: Iterable[int]) -> str:
@@ -95,9 +98,12 @@ class Database:
         self._in_use = 0
         self._pool = threading.Condition()
         self._writing = threading.Lock()
-        with naming_database_errors():
-            self._writer = connect(path, data_key)
+        with ExitStack() as opening, naming_disk_errors("open the cortex"), naming_database_errors():
+            opening.enter_context(while_open(path.parent))
+            self._writer = opening.enter_context(closing(connect(path, data_key)))
             self._writer.execute(f"PRAGMA cache_size = -{_WRITER_CACHE_KIB}")
+            self._writer.execute(f"PRAGMA wal_autocheckpoint = {_CHECKPOINT_PAGES}")
+            self._opened = opening.pop_all()
 
     @property
     def data_key(self) -> bytes:
@@ -151,9 +157,9 @@ class Database:
         with self._pool:
             self._data_key = None
             self._pool.wait_for(lambda: not self._in_use)
-            for conn in (*self._idle, self._writer):
-                conn.close()
-            self._idle.clear()
+            while self._idle:
+                self._idle.pop().close()
+            self._opened.close()
 
     @contextmanager
     def _using(self) -> Iterator[None]:

@@ -3,7 +3,7 @@
 import hmac
 from collections.abc import Callable, Iterable
 
-from graphnosis.store import assistant_scrubbing, derived, goals, quotations
+from graphnosis.store import assistant_scrubbing, derived, encodings, goals, quotations, subscriptions
 from graphnosis.store.beliefs import scrubbing as beliefs
 from graphnosis.store.database import EACH, Connection, column, id_list, scalar
 from graphnosis.store.facts import scrubbing as facts
@@ -11,13 +11,19 @@ from graphnosis.store.journal import Write
 
 # Each takes the memories being erased, after what rested on them has been withdrawn and while their text
 # can still be read.
-_SCRUBBERS: tuple[Callable[[Write, set[int]], None], ...] = (beliefs.scrub, facts.scrub, assistant_scrubbing.scrub)
+_SCRUBBERS: tuple[Callable[[Write, set[int]], None], ...] = (
+    beliefs.scrub,
+    facts.scrub,
+    assistant_scrubbing.scrub,
+    encodings.scrub,
+)
 # Each takes an engram being deleted, whose memories are erased already.
 _ENGRAM_SCRUBBERS: tuple[Callable[[Write, int], None], ...] = (
     goals.scrub_engram,
     beliefs.scrub_engram,
     facts.scrub_engram,
     assistant_scrubbing.scrub_engram,
+    subscriptions.scrub_engram,
 )
 
 

@@ -3,17 +3,17 @@
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
+
+from filelock import FileLock
 
 from graphnosis.model.errors import StorageError
 
 DATABASE = "cortex.db"
 KEY_FILE = "cortex.key"
-
-
-def holds_cortex(folder: Path) -> bool:
-    return (folder / DATABASE).exists() or (folder / KEY_FILE).exists()
+BACKUPS = "backups"
+SPARE_KEY = f"{BACKUPS}/spare.key"
 
 
 def make_private_folder(folder: Path) -> None:
@@ -36,6 +36,40 @@ def sync_folder(folder: Path) -> None:
             os.fsync(descriptor)
         finally:
             os.close(descriptor)
+
+
+def folder_lock(folder: Path, name: str) -> FileLock:
+    """A lock between processes and threads, which a crash releases."""
+    return FileLock(folder / f"{name}.lock", mode=0o600, thread_local=False)
+
+
+def while_open(folder: Path) -> AbstractContextManager[None]:
+    """Held by everyone who has the cortex open, so that its files are not swapped under them."""
+    return _holding(folder, alone=False)
+
+
+def while_nobody_has_open(folder: Path) -> AbstractContextManager[None]:
+    return _holding(folder, alone=True)
+
+
+@contextmanager
+def _holding(folder: Path, alone: bool) -> Iterator[None]:
+    if sys.platform == "win32":  # which refuses to rename an open file anyway
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB if alone else fcntl.LOCK_SH)
+        except BlockingIOError:
+            raise StorageError(
+                "The cortex is open elsewhere. Lock its window or stop `graphnosis serve` first."
+            ) from None
+        yield
+    finally:
+        os.close(descriptor)
 
 
 @contextmanager

@@ -3,13 +3,13 @@
 from pathlib import Path
 
 from graphnosis.model.errors import DamagedCortexError, InvalidInputError, NotFoundError
-from graphnosis.store import migrations
+from graphnosis.store import migrations, restoring
 from graphnosis.store.backups import back_up
 from graphnosis.store.database import Database
 from graphnosis.store.files import (
     DATABASE,
     KEY_FILE,
-    holds_cortex,
+    SPARE_KEY,
     make_private_folder,
     naming_disk_errors,
     sync_folder,
@@ -22,7 +22,8 @@ _UNFINISHED = f"{DATABASE}.new"
 
 def exists(folder: Path) -> bool:
     """Whether there is a cortex here, sound or damaged. One whose making was cut short does not count."""
-    return (folder / DATABASE).exists() or (holds_cortex(folder) and not (folder / _UNFINISHED).exists())
+    remains = (folder / name for name in (KEY_FILE, SPARE_KEY))
+    return (folder / DATABASE).exists() or (any(map(Path.exists, remains)) and not (folder / _UNFINISHED).exists())
 
 
 def create(folder: Path, passphrase: str, recovery_phrase: str) -> Database:
@@ -38,7 +39,7 @@ def create(folder: Path, passphrase: str, recovery_phrase: str) -> Database:
             migrations.create_schema(database)
         finally:
             database.close()
-        write_key_file(folder / KEY_FILE, keys)
+        write_key_file(folder, keys)
         draft.rename(folder / DATABASE)
         sync_folder(folder)
     return Database(folder / DATABASE, data_key)
@@ -46,6 +47,7 @@ def create(folder: Path, passphrase: str, recovery_phrase: str) -> Database:
 
 def read_keys(folder: Path) -> KeyFile:
     with naming_disk_errors(f"read the cortex in {folder}"):
+        restoring.finish_interrupted(folder)
         if not exists(folder):
             raise NotFoundError(f"There is no cortex in {folder}. Make one with `graphnosis init`.")
         return read_key_file(folder / KEY_FILE)

@@ -14,15 +14,16 @@ from cryptography.hazmat.primitives.ciphers.aead import ChaCha20Poly1305
 from mnemonic import Mnemonic
 
 from graphnosis.model.errors import (
-    DamagedCortexError,
+    DamagedKeyFileError,
     InvalidInputError,
     NewerFormatError,
     WrongPassphraseError,
 )
-from graphnosis.store.files import sync_folder, write_private
+from graphnosis.store.files import KEY_FILE, SPARE_KEY, make_private_folder, sync_folder, write_private
 
 KEY_FORMAT = 1
 _NONCE_BYTES = 12
+_REMEDY = "`graphnosis restore-key` puts its spare copy in place."
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,6 +43,12 @@ class KeyFile:
 
     def recover(self, phrase: str) -> bytes:
         return _unseal(_phrase_key(phrase), self.recovery_box, "That is not this cortex's recovery phrase.")
+
+    def open_with_either(self, secret: str) -> bytes:
+        try:
+            return self.recover(secret)
+        except WrongPassphraseError:
+            return self.unlock(secret)
 
     def with_passphrase(self, data_key: bytes, passphrase: str) -> "KeyFile":
         if not passphrase:
@@ -69,7 +76,7 @@ def new_keys(passphrase: str, phrase: str) -> tuple[KeyFile, bytes]:
 
 def read_key_file(path: Path) -> KeyFile:
     """The checksum is what tells a damaged file from a wrong passphrase."""
-    damaged = DamagedCortexError(f"The key file {path} is damaged. Restore it from a backup.")
+    damaged = DamagedKeyFileError(f"The key file {path} is damaged. {_REMEDY}")
     try:
         fields = json.loads(path.read_bytes())
         if fields.pop("checksum") != _checksum(fields):
@@ -78,19 +85,21 @@ def read_key_file(path: Path) -> KeyFile:
             raise NewerFormatError("A newer Graphnosis made this cortex's key file. Update to open it.")
         return KeyFile(**fields)
     except FileNotFoundError:
-        raise DamagedCortexError(f"The key file {path} is missing. Restore it from a backup.") from None
+        raise DamagedKeyFileError(f"The key file {path} is missing. {_REMEDY}") from None
     except (ValueError, KeyError, TypeError, AttributeError):
         raise damaged from None
 
 
-def write_key_file(path: Path, keys: KeyFile) -> None:
-    """Replaces the file atomically, and only once the new one has been read back."""
+def write_key_file(cortex: Path, keys: KeyFile) -> None:
+    """Replaces the key file and its spare copy, each atomically and only once the new one has been read back."""
     fields = asdict(keys)
-    draft = path.with_name(f"{path.name}.new")
-    write_private(draft, json.dumps(fields | {"checksum": _checksum(fields)}, indent=1).encode())
-    read_key_file(draft)
-    draft.replace(path)
-    sync_folder(path.parent)
+    for path in (cortex / SPARE_KEY, cortex / KEY_FILE):
+        make_private_folder(path.parent)
+        draft = path.with_name(f"{path.name}.new")
+        write_private(draft, json.dumps(fields | {"checksum": _checksum(fields)}, indent=1).encode())
+        read_key_file(draft)
+        draft.replace(path)
+        sync_folder(path.parent)
 
 
 def _checksum(fields: dict[str, object]) -> str:

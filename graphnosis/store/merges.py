@@ -33,11 +33,11 @@ def insert(entry: Entry, merges: Sequence[Merge]) -> None:
 
 def kept_apart(conn: Connection) -> list[tuple[int, int]]:
     """Pairs of live memories whose merge was undone, or whose card was answered "keep both"."""
-    unmerged = conn.execute(
+    undone = conn.execute(
         """SELECT r.root, s.root FROM merges g JOIN memories r ON r.id = g.redundant_id
            JOIN memories s ON s.id = g.survivor_id WHERE g.undone AND g.proof != 'chosen' AND r.root != s.root"""
     )
-    return [*unmerged, *kept_both(conn)]
+    return [*undone, *kept_both(conn)]
 
 
 def kept_both(conn: Connection) -> list[tuple[int, int]]:
@@ -47,6 +47,10 @@ def kept_both(conn: Connection) -> list[tuple[int, int]]:
            JOIN memories a ON a.id = one.memory_id JOIN memories b ON b.id = other.memory_id
            WHERE c.answer = 'keep-both' AND a.root != b.root"""
     ).fetchall()
+
+
+def unmerged(conn: Connection) -> frozenset[int]:
+    return frozenset(column(conn, "SELECT redundant_id FROM merges WHERE undone AND proof != 'chosen'"))
 
 
 def witnesses(conn: Connection) -> frozenset[int]:

@@ -70,24 +70,42 @@ def family_of_copy(conn: Connection, fingerprint: str) -> str | None:
 
 
 def scope_for(conn: Connection, locator: str, engram: str) -> int:
-    conn.execute("INSERT OR IGNORE INTO scopes (locator, engram) VALUES (?, ?)", (locator, engram))
-    return find_scope(conn, locator, engram) or 0
+    sql = "INSERT INTO scopes (locator, engram) VALUES (?, ?)"
+    return find_scope(conn, locator, engram) or conn.execute(sql, (locator, engram)).lastrowid or 0
 
 
 def find_scope(conn: Connection, locator: str, engram: str) -> int | None:
-    scope: int | None = scalar(conn, "SELECT id FROM scopes WHERE locator = ? AND engram = ?", locator, engram)
+    """The one imported under this engram's name, or else one that a move or a rename has brought there."""
+    scope: int | None = scalar(
+        conn,
+        """SELECT id FROM scopes WHERE locator = ?1 AND (engram = ?2 OR EXISTS (
+               SELECT 1 FROM sources s CROSS JOIN engrams e ON e.id = s.engram_id
+               WHERE s.scope_id = scopes.id AND e.name = ?2))
+           ORDER BY engram != ?2, id LIMIT 1""",
+        locator,
+        engram,
+    )
     return scope
 
 
 def unchanged_count(conn: Connection, locator: str, engram: str, fingerprint: str) -> int | None:
-    """How many passages a scope holds, if it was read whole with this content and that was not undone."""
-    found, passages, undone = conn.execute(
-        """SELECT count(c.id), count(m.id), max(m.undone) FROM scopes c LEFT JOIN sources s ON s.scope_id = c.id
+    """How many passages a scope holds, if it was last read whole with this content."""
+    found, passages = conn.execute(
+        """SELECT count(c.id), count(m.id) FROM scopes c LEFT JOIN sources s ON s.scope_id = c.id
            LEFT JOIN memories m ON m.source_id = s.id AND m.superseded != 'lost' AND NOT m.erased
-           WHERE c.locator = ? AND c.engram = ? AND c.fingerprint = ? AND c.fingerprint != ''""",
-        (locator, engram, fingerprint),
+           WHERE c.id = ? AND c.fingerprint = ? AND c.fingerprint != '' """,
+        (find_scope(conn, locator, engram), fingerprint),
     ).fetchone()
-    return passages if found and not undone else None
+    return passages if found else None
+
+
+def forget_fingerprints(conn: Connection, memories: Iterable[int]) -> None:
+    """Has the next import read these memories' scopes again."""
+    conn.execute(
+        f"""UPDATE scopes SET fingerprint = '' WHERE id IN (
+                SELECT scope_id FROM memories m CROSS JOIN sources s ON s.id = m.source_id WHERE m.id IN {EACH})""",
+        (id_list(memories),),
+    )
 
 
 def set_fingerprint(conn: Connection, scope: int, fingerprint: str) -> None:

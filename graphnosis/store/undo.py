@@ -2,6 +2,7 @@
 
 from graphnosis.model.errors import UndoRefusedError
 from graphnosis.model.ids import not_found, public_id
+from graphnosis.store import sources
 from graphnosis.store.database import Connection, column
 from graphnosis.store.journal import Write
 
@@ -45,6 +46,8 @@ def undo(write: Write, op_id: int) -> int:
         else:
             conn.execute(f"UPDATE {table} SET {field} = {field} - ? WHERE id = ?", (after, row))
         write.touch(table, field, [row])
+    if kind == "import":
+        sources.forget_fingerprints(conn, memories)
     return entry.id
 
 

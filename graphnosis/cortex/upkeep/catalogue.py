@@ -1,5 +1,7 @@
 """Every pass, in the order in which a sweep runs them."""
 
+from graphnosis.cortex.backups import run_daily_backup
+from graphnosis.cortex.encoder import has_backlog, run_encoding
 from graphnosis.cortex.goals import run_goal_check
 from graphnosis.cortex.upkeep.closure import has_something_to_derive, run_closure
 from graphnosis.cortex.upkeep.contradictions import has_decided_conflicts, run_contradictions
@@ -30,6 +32,8 @@ PASSES = (
     Pass("cross-engram", "Cross-engram links", 6 * HOUR, run_cross_engram, on_changes=True),
     Pass("closure", "Closure", MINUTE, run_closure, has_work=has_something_to_derive),
     Pass("consolidation", "Deep pass", 24 * HOUR, run_consolidation),
+    Pass("backup", "Backup", 24 * HOUR, run_daily_backup, in_scan_now=False),
+    Pass("encoding", "Sentence encoder", MINUTE, run_encoding, in_scan_now=False, has_work=has_backlog),
     # Last, so that no deterministic pass waits for a model.
     Pass("concepts", "Conceptual links", 45 * MINUTE, run_concepts, needs_model=True),
     Pass("insights", "Insights", 6 * HOUR, run_insights, needs_model=True),

@@ -31,6 +31,7 @@ def _merge_proven(run: Run) -> list[object]:
             memories.utterances(conn, involved),
             stored_merges.credibilities(conn, involved),
             stored_merges.kept_apart(conn),
+            stored_merges.unmerged(conn),
             stored_merges.witnesses(conn),
         )
     return list(run.apply(core.compute(merges.plan, snapshot), stored_merges.apply, batch=1000))

@@ -73,6 +73,7 @@ class Pass:
     after_import: bool = False
     follows: str | None = None  # it is due whenever that pass is
     needs_model: bool = False
+    in_scan_now: bool = True  # false for chores that only the schedule, or `scan --only`, should start
     # A pass with this test runs only in a quiet minute, and only while the test holds.
     has_work: Callable[[Core], bool] | None = None
 

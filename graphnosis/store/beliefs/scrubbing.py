@@ -1,5 +1,8 @@
 """Erasing beliefs that hold an erased text."""
 
+import json
+
+from graphnosis.store.beliefs.evidence import family_name
 from graphnosis.store.database import EACH, Connection, column, id_list
 from graphnosis.store.journal import Write
 
@@ -25,6 +28,15 @@ def scrub(write: Write, memories: set[int]) -> None:
     _delete(write, holding(conn, memories))
     conn.execute(f"DELETE FROM evidence WHERE memory_id IN {EACH} AND card_id IS NULL AND note != ''", (wanted,))
     conn.execute(f"UPDATE evidence SET note = '' WHERE note != '' AND {_quotes('evidence.note')}", (wanted,))
+    # A family may be named after the erased memory's speaker or source, and old versions list families.
+    last_of_their_family = f"""SELECT family FROM memories WHERE id IN {EACH}
+                               EXCEPT SELECT family FROM memories WHERE NOT erased"""
+    for name in {json.dumps(family_name(family)) for family in column(conn, last_of_their_family, wanted)}:
+        conn.execute(
+            """UPDATE belief_versions SET families = replace(families, '[' || ?1, '["erased"')
+               WHERE instr(families, ?1) AND ?1 != '"user"' """,
+            (name,),
+        )
     conn.execute(f"DELETE FROM alternatives WHERE {_quotes('alternatives.text')}", (wanted,))
 
 
