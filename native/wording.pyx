@@ -129,6 +129,27 @@ def single_spaced(str spaced not None):
     return spaced
 
 
+def is_simple_line(str line not None):
+    cdef Text text = view(line)
+    cdef Py_ssize_t place
+    cdef uint32_t code, following
+    cdef bint has_space = False
+    for place in range(text.length):
+        code, following = at(text, place), at(text, place + 1)
+        if code < 128 and is_alphanumeric(code):
+            continue
+        if not place:
+            return False
+        if code == c' ' or (code == c'(' and at(text, place - 1) == c' '):
+            has_space = True
+            if following in (c' ', 0):
+                return False
+        elif code not in (c',', c'.', c';', c':', c"'", c'"', c'?', c'!', c'%', c'$', c'/', c'@', c'+', c'-'):
+            if code != c')' or not has_space:
+                return False
+    return has_space
+
+
 cdef bint has_digit(str word) noexcept:
     cdef Text text = view(word)
     cdef Py_ssize_t place

@@ -12,3 +12,6 @@ def hash_words(words: list[str]) -> list[int]:
 
 def single_spaced(text: str) -> str:
     """`" ".join(text.split())`, which is nearly always the text itself."""
+
+def is_simple_line(text: str) -> bool:
+    """One line of ASCII words with single spaces, and no mark that markup or code could use."""

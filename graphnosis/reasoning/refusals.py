@@ -32,8 +32,8 @@ _LISTS = {
 }
 _BY_RANK = tuple(_LISTS)
 # Of the warning and grammar words, those that some pattern reads, and those that may be a name or a noun.
-_READ_IN_FACTS = """a after all also an and are aren't as before being cause caused do does doesn't don't each every
-fewer half has have inside is isn't just less many more much no not on than that the to upon
+_READ_IN_FACTS = """a after all also an and are aren't as before being by cause caused do does doesn't don't each
+every fewer half has have inside is isn't just less many more much no not on than that the to upon
 can claims doubts guess hope it may mine suspect thought us well who will wonder wonders"""
 
 

@@ -10,16 +10,13 @@ import unicodedata
 from collections.abc import Callable
 from html.entities import html5
 
+from graphnosis.kernels.wording import is_simple_line
 from graphnosis.text.caches import text_cache
 from graphnosis.text.hinted import Hinted
 from graphnosis.text.tags import IMAGE_START, LINK_START, REAL, TAG, Piece, read_tags, target_piece
 from graphnosis.text.words import CJK
 
-# One line of ASCII with single spaces and no mark that markup or code could use.
-_BARE = re.compile(
-    r"(?!import |from |class |def )[A-Za-z0-9][A-Za-z0-9,.;:'\"?!%$/@+-]*+"
-    r"(?: \(?[A-Za-z0-9,.;:'\"?!%$/@+)-]++)++"
-)
+_CODE_OPENINGS = ("import ", "from ", "class ", "def ")
 _FIRST_SHIELD = 0xF0000
 _SHIELDS = 0x110000 - _FIRST_SHIELD
 SHIELD = "\U000f0000-\U0010ffff"
@@ -30,7 +27,7 @@ _MAY_BE_INVISIBLE = re.compile(f"[{_ALWAYS_INVISIBLE}\u200c\u200d]")
 _INVISIBLE = re.compile(f"[{_ALWAYS_INVISIBLE}]|(?<![^\0-\u024f])[\u200c\u200d]++|[\u200c\u200d](?![^\0-\u024f])")
 _STRAIGHT_QUOTES = dict(zip("‘’‚‛“”„‟", "''''\"\"\"\"", strict=True))
 _CONSTRUCT = re.compile(
-    r"(?P<fence>^[ ]{0,3}(?P<bar>`{3,}+|~{3,}+)(?P<info>[^`~\n]*+)\n(?P<body>(?s:.*?))"
+    r"(?P<fence>^[ ]{0,3}(?P<bar>`{3,}+|~{3,}+)(?P<info>[^`~\n]*+)\n(?P<body>(?:[^\n]*+\n?+)*?)"
     r"(?:^[ ]{0,3}(?P=bar)[`~]*+[ \t]*+$|\Z))"
     r"|(?P<pre>(?i:<pre\b[^<>]*+>(?:<code\b[^<>]*+>)?(?P<listing>(?s:.*?))(?:(?:</code>)?</pre>|\Z)))"
     r"|(?P<span>(?<![`\w\\])(?P<ticks>`{1,3}+)(?P<code>[^`]++)(?P=ticks)(?![`\d]))"
@@ -157,7 +154,7 @@ def render(text: str) -> Rendering:
 
 def is_bare(text: str) -> bool:
     """Whether the text is its own plain text, so that no markup needs reading."""
-    return _BARE.fullmatch(text) is not None
+    return is_simple_line(text) and not text.startswith(_CODE_OPENINGS)
 
 
 def looks_like_code(text: str) -> bool:

@@ -10,7 +10,7 @@ from graphnosis.text.wordlists import word_set
 _CLOSERS = "\"'”’»)\\]*_~」』）"
 _MARK = re.compile(
     # Code, and short quotations or brackets, are stepped over so that they stay whole.
-    r"(?P<fence>^[ ]{0,3}(?P<bar>`{3,}+|~{3,}+)[^`~\n]*+\n(?s:.*?)(?:^[ ]{0,3}(?P=bar)[`~]*+|\Z))"
+    r"(?P<fence>^[ ]{0,3}(?P<bar>`{3,}+|~{3,}+)[^`~\n]*+\n(?:[^\n]*+\n?+)*?(?:^[ ]{0,3}(?P=bar)[`~]*+|\Z))"
     r"|(?P<enclosed>`[^`\n]{1,200}+`|(?<!\w)\"[^\"\n]{1,400}+\"|“[^“”\n]{1,400}+”|«[^«»\n]{1,400}+»"
     r"|\([^()\n]{1,400}+\)|「[^「」\n]{1,400}+」)"
     rf"|(?P<stop>[.!?…؟।]++[{_CLOSERS}]*+)"

@@ -1,16 +1,19 @@
 import re
+from itertools import product
 from zlib import crc32
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphnosis.kernels.wording import cut_tokens, cut_words, hash_words, mask_words, single_spaced
+from graphnosis.kernels.wording import cut_tokens, cut_words, hash_words, is_simple_line, mask_words, single_spaced
 from graphnosis.text.words import CJK
 
 LETTER = rf"(?:[^\W_{CJK}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0e7f])"
 WORD = re.compile(rf"[{CJK}]|{LETTER}++(?:(?:'|(?<=\d)[.,:](?=\d)){LETTER}++)*+")
 TOKEN = re.compile(r"(?:(?<![\w-])-(?=\d))?\w++(?:(?:[.'@/]|(?<=\d)[,:-](?=\d))\w++)*+[+#]*+|[:<>=≤≥,]")
+MARKS = r"A-Za-z0-9,.;:'\"?!%$/@+\-"
+SIMPLE_LINE = re.compile(rf"[A-Za-z0-9][{MARKS}]*+(?: \(?[{MARKS})]++)++")
 VARYING = frozenset({"may", "two"})
 
 texts = st.text("aZ19٣²é\u0301\u0964会_'.,:-@/+#<≤ \0\ud800𝟗") | st.text()
@@ -34,6 +37,12 @@ def test_every_character_is_classed_as_the_regular_expressions_class_it():
 @given(st.text("a  \n\x1c\xa0\u2003é", max_size=8) | st.text())
 def test_single_spacing_equals_splitting_and_joining(text):
     assert single_spaced(text) == " ".join(text.split())
+
+
+def test_simple_lines_are_those_of_the_regular_expression():
+    short = ["".join(letters) for length in range(7) for letters in product("a ().\0", repeat=length)]
+    for text in short + [form.format(chr(code)) for code in range(300) for form in ("{} a", "a{} a", "a {}")]:
+        assert is_simple_line(text) == bool(SIMPLE_LINE.fullmatch(text)), text
 
 
 @given(st.lists(texts))

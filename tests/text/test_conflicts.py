@@ -43,3 +43,8 @@ def test_a_conflict_names_its_sentences_and_values():
 def test_keys_keep_other_subjects_apart():
     assert not keys_meet(Utterance("Ana is allergic to nuts."), Utterance("Ben is not allergic to nuts."))
     assert not keys_meet(Utterance("I like pizza."), Utterance("I do not like sushi."))
+
+
+def test_keys_keep_the_sections_of_one_document_apart():
+    path = "Low level networking > Functions > "
+    assert not keys_meet(Utterance("Blocks signals.", path + "send"), Utterance("Does not block.", path + "poll"))

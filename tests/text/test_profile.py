@@ -1,11 +1,10 @@
-import re
 from unittest import mock
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from graphnosis.text import markup
+from graphnosis.text import forget_cached_text, markup
 from graphnosis.text.normal import normal_form, plain_text, prose_text
 from graphnosis.text.profile import profile, stable_key
 from graphnosis.text.sentences import sentence_spans, split_sentences
@@ -32,8 +31,10 @@ def test_short_cuts_change_nothing(text):
         return profile(text), normal_form(text), plain_text(text), prose_text(text)
 
     quick = read()
-    with mock.patch.object(markup, "_BARE", re.compile("(?!)")):
+    forget_cached_text()
+    with mock.patch.object(markup, "is_simple_line", return_value=False):
         assert read() == quick
+    forget_cached_text()
     assert (quick[0].normal_key, quick[0].plain) == (stable_key(quick[1]), quick[2])
 
 

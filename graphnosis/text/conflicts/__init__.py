@@ -18,6 +18,7 @@ from graphnosis.text.words import words
 __all__ = ["Conflict", "conflict_keys", "find_conflict"]
 
 _NUMBER = re.compile(r"\d+")
+_RELEASE = re.compile(r"(?<![\d.])\d{1,2}\.\d{1,2}(?:\.\d)?(?![\d.])")
 _MOST_RIVALS = 50
 
 
@@ -36,18 +37,18 @@ class _Keyed(NamedTuple):
 
 def conflict_keys(utterance: Utterance) -> tuple[list[int], list[int]]:
     """The keys that a memory holds and seeks. When two conflict, one seeks a key that the other holds."""
-    holds: set[int] = set()
-    seeks: set[int] = set()
+    holds: list[int] = []
+    seeks: list[int] = []
     for statement in statements_of(utterance):
         held, sought = _keys(statement)
-        holds.update(held)
-        seeks.update(sought)
-    return sorted(holds), sorted(seeks)
+        holds += held
+        seeks += sought
+    return holds and sorted(set(holds)), seeks and sorted(set(seeks))
 
 
 def find_conflict(a: Utterance, b: Utterance) -> Conflict | None:
     """The first conflict between a sentence of `a` and one of `b`. The order of the two does not matter."""
-    if _are_numbered_apart(a.heading, b.heading):
+    if _are_numbered_apart(a.heading, b.heading) or _are_of_other_releases(a.heading, b.heading):
         return None
     is_swapped = b < a
     first, second = map(_keyed_statements, (b, a) if is_swapped else (a, b))
@@ -76,6 +77,15 @@ def _are_numbered_apart(heading_a: str, heading_b: str) -> bool:
         return False
     is_date = not CALENDAR_WORDS.isdisjoint(words(heading_a))
     return not is_date and _NUMBER.sub("0", heading_a) == _NUMBER.sub("0", heading_b)
+
+
+def _are_of_other_releases(heading_a: str, heading_b: str) -> bool:
+    """True under the titles "Changes in 3.9" and "Changes in 3.11", whatever headings follow."""
+    title_a, title_b = heading_a.partition(" > ")[0], heading_b.partition(" > ")[0]
+    if _RELEASE.findall(title_a) == _RELEASE.findall(title_b):
+        return False
+    rest = words(_RELEASE.sub("", title_a))
+    return bool(rest) and rest == words(_RELEASE.sub("", title_b)) and all(map(_RELEASE.search, (title_a, title_b)))
 
 
 def _candidates(first: list[_Keyed], second: list[_Keyed]) -> Iterator[tuple[Statement, Statement]]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
-from typing import NamedTuple
 
 from graphnosis.kernels.wording import cut_tokens
 from graphnosis.text.caches import word_cache
@@ -52,7 +51,8 @@ _BEFORE_VERB = frozenset(("i", "we", "you", "they", "he", "she", "it", "not", "n
 _OPENS_SUBCLAUSE = frozenset(("that", "which", "who", "because", "but", "so", "where", "what", "how", "why"))
 
 
-class Tokens(NamedTuple):
+@dataclass(slots=True)
+class Tokens:
     written: list[str]
     lowered: list[str]
     has_figures: bool
@@ -102,15 +102,18 @@ def tokens_of(sentence: str) -> Tokens:
     return Tokens(written, lowered, has_figures and _MAY_HOLD_VALUE.search("".join(written)) is not None)
 
 
-def read_clause(tokens: Tokens) -> Clause | None:
-    """None when the clause asserts nothing, or its negation cannot be placed."""
+def read_clause(tokens: Tokens, is_scrap: bool) -> Clause | None:
+    """None when the clause asserts nothing, or its negation cannot be placed.
+
+    A scrap is not written as a sentence and has nothing around it to supply a subject, so it must show its own.
+    """
     items: Sequence[str | Value] = tokens.written
     lowered = tokens.lowered
     if tokens.has_figures or not VALUE_WORDS.isdisjoint(lowered):
         items = read_values(tokens.written)
         lowered = [item.lower() if isinstance(item, str) else "0" for item in items]
     verb_at = _verb_position(lowered)
-    if _is_noun_phrase(lowered, verb_at):
+    if (is_scrap and not _has_main_verb(items, lowered, verb_at)) or _is_noun_phrase(lowered, verb_at):
         return None
     clause = Clause(indefinite=lowered[0] in ("a", "an", "some", "many", "several", "few", "another"))
     clause.existential = lowered[0] in ("there", "no")
@@ -141,9 +144,26 @@ def _read_terms(clause: Clause, items: Sequence[str | Value], lowered: list[str]
             continue
         elif stem not in _PORTIONS or lowered[index + 1 : index + 2] != ["of"] or lowered[index - 1] != "a":
             is_attributive = role == "adjective" and index + 1 != verb_at and _has_noun_after(lowered, index)
+            if is_attributive and link == "in" and clause.existential:  # "no girl in pink dancing"
+                is_attributive = look_up(lowered[index + 1]).form != "ing"
             is_modifier = (is_attributive or role == "adverb") and (not index or item == lowered[index])
             terms.append(Term(stem, item, link, is_modifier))
             link = link if is_modifier else ""
+
+
+def _has_main_verb(items: Sequence[str | Value], lowered: list[str], verb_at: int | None) -> bool:
+    """False for "a language spoken in Congo", "the state of being included" and "slowly rising"."""
+    if not verb_at:
+        return lowered[0] in ("there", "no")
+    verb = lowered[verb_at]
+    if verb in _MARKS_VERB:
+        return True
+    form = look_up(verb).form
+    if form == "ing" or lowered[verb_at - 1] in ("being", "be", "to") or items[verb_at] != verb:
+        return False
+    if form != "past":
+        return True
+    return lowered[0] not in ("a", "an", "any", "of") and lowered[verb_at + 1 : verb_at + 2] != ["by"]
 
 
 def _is_noun_phrase(lowered: list[str], verb_at: int | None) -> bool:

@@ -41,9 +41,13 @@ _LEAD_IN = re.compile(
     r"|(?:no|yes|well|oh|actually|however|also|sadly|unfortunately|by the way), |(?:but|and|so) "
 )
 _NOT_ASSERTING = ("~~", "[ ]", " = ", "()", " used to ", " as long as ")
+# A manual's note on the history of whichever entry stands above it.
+_VERSION_NOTE = re.compile(r"(?:New|Added|Changed|Deprecated|Removed) (?:in|since) version \d")
+# "READ_ONLY: " or "open(path): ", which makes what follows the entry for that name.
+_ENTRY_LABEL = re.compile(r"(?=\S*?(?:\w[_.(]\w|\w\(\)|[A-Z]{5})|--\w)\S[^:\n]{0,200}+: ")
 _DENIAL = re.compile(r"(?i)\b(?:no|not|never|nobody)\b|n't")  # "no X or Y" denies both
 _JOINING_WORDS = frozenset(("and", "but", "so", "because"))
-_JOINT = re.compile(r"; |,? (?:and|but) |, (?:so|because) ")
+_JOINT = re.compile(r"; |, (?:and|but|so|because) | (?:and|but) ")
 _FOREIGN_HINTS = frozenset(("ist", "nicht", "sind", "der", "das", "est", "pas", "le", "les", "es", "el", "la", "los"))
 _FOREIGN_CONDITION = frozenset(("si", "wenn", "falls", "nur", "solo", "seulement", "如", "若", "吗", "仅", "但"))
 _FOREIGN_NEGATORS = frozenset(("nicht", "nie", "no", "nunca", "ne", "n", "pas", "jamais", "不", "没"))
@@ -78,12 +82,12 @@ def _disowns(text: str) -> bool:
 
 
 def _may_assert(sentence: str) -> bool:
-    if len(sentence) > _LONGEST_SENTENCE or sentence.startswith((">", ".. ")) or sentence[-1] in ":：":
+    if len(sentence) > _LONGEST_SENTENCE or sentence.startswith((">", ".. ", "|", "+-")) or sentence[-1] in ":：":
         return False
     for mark in _NOT_ASSERTING:
         if mark in sentence:
             return False
-    return "?" not in sentence[-3:] and "？" not in sentence[-3:]
+    return "?" not in sentence[-3:] and "？" not in sentence[-3:] and not _VERSION_NOTE.match(sentence)
 
 
 def _read_sentence(sentence: str, previous: str, utterance: Utterance) -> Iterator[Statement]:
@@ -101,12 +105,18 @@ def _read_sentence(sentence: str, previous: str, utterance: Utterance) -> Iterat
     is_compound = len(pieces) > 1 and whole.lowered[0] not in PREPOSITIONS
     if not (is_compound and not body.startswith("There") and all(map(_is_clause, pieces))):
         pieces = [body]
+    is_scrap = _is_scrap(sentence, utterance)
     for piece in pieces:
         tokens = whole if piece is body else tokens_of(piece)
-        clause = read_clause(tokens) if tokens.written else None
+        clause = read_clause(tokens, is_scrap) if tokens.written else None
         if clause and clause.terms and (scope := _place(clause, sentence, previous, utterance)):
             yield Statement(sentence, clause, [term.stem for term in clause.terms], scope)
         previous = piece
+
+
+def _is_scrap(sentence: str, utterance: Utterance) -> bool:
+    """An aside in brackets, or words that have no heading and are not even written as a sentence."""
+    return sentence[0] == "(" or (sentence[0].islower() and sentence[-1] != "." and not utterance.heading)
 
 
 def _is_clause(piece: str) -> bool:
@@ -149,12 +159,11 @@ def _place(clause: Clause, sentence: str, previous: str, utterance: Utterance) -
         return ""
     is_attribute = subject and subject[0] in word_set("attributes") and not _has_article(sentence)
     if lacks_subject or is_attribute or clause.verb == ":":
-        if previous and (has_subject(words(previous)) or previous.endswith(":")):
+        if previous and (has_subject(words(previous)) or previous.endswith(":") or _ENTRY_LABEL.match(previous)):
             return scope + _setting(utterance, previous)
-        # With no heading either, a scrap that is not even written as a sentence is about nothing.
-        if lacks_subject and not utterance.heading and sentence[0].islower() and sentence[-1] != ".":
+        if lacks_subject and _is_scrap(sentence, utterance):
             return ""
-        owner = _name_terms(utterance.heading or utterance.speaker)
+        owner = _heading_terms(utterance.heading) if utterance.heading else _name_terms(utterance.speaker)
         clause.terms[:0] = owner
         clause.subject_length += len(owner)
     return scope
@@ -179,6 +188,17 @@ def _holds_for_a_day(clause: Clause, stems: list[str], is_own: bool) -> bool:
 
 def _is_named(term: Term) -> bool:
     return is_name(term.word)
+
+
+def _heading_terms(heading: str) -> list[Term]:
+    """A path of headings leads with one term for all of it, or everything in a document would share its keys."""
+    path, _, last = heading.rpartition(" > ")
+    return [Term(_path_stem(heading), path), *_name_terms(last)] if path else _name_terms(heading)
+
+
+@text_cache
+def _path_stem(heading: str) -> str:
+    return "@" + " ".join(term.stem for term in _name_terms(heading))
 
 
 def _name_terms(name: str) -> list[Term]:
