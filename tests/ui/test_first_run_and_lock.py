@@ -1,3 +1,4 @@
+import hashlib
 import json
 import threading
 from contextlib import closing, contextmanager
@@ -10,7 +11,6 @@ from graphnosis.cortex import memories, review
 from graphnosis.model.errors import LockedError
 from graphnosis.scheduler.service import Scheduler
 from graphnosis.store.files import KEY_FILE
-from graphnosis.store.keys import KeyFile, write_key_file
 from graphnosis.ui.workspace import TABS
 from tests.support import PASSPHRASE, live_texts, save, scan
 
@@ -90,9 +90,9 @@ def damage(folder):
 def make_newer(folder):
     fields = json.loads((folder / KEY_FILE).read_text())
     del fields["checksum"]
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("graphnosis.store.keys.KEY_FORMAT", 99)
-        write_key_file(folder / KEY_FILE, KeyFile(**fields | {"format": 99}))
+    fields["format"] = 99
+    checksum = hashlib.sha256(json.dumps(fields, sort_keys=True).encode()).hexdigest()
+    (folder / KEY_FILE).write_text(json.dumps(fields | {"checksum": checksum}))
 
 
 @pytest.mark.parametrize(
