@@ -1,5 +1,10 @@
-"""Cuts text into words and hashes them. Nothing of a text is kept after the call."""
+"""Cuts text into words and hashes them; _wording.pyi describes each. Nothing of a text is kept after the call."""
 
-from graphnosis.kernels._wording import cut_tokens, cut_words, hash_words, is_simple_line, mask_words, single_spaced
+from graphnosis.kernels import _wording
 
-__all__ = ["cut_tokens", "cut_words", "hash_words", "is_simple_line", "mask_words", "single_spaced"]
+cut_tokens = _wording.cut_tokens
+cut_words = _wording.cut_words
+hash_words = _wording.hash_words
+is_simple_line = _wording.is_simple_line
+mask_words = _wording.mask_words
+single_spaced = _wording.single_spaced
