@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 
 class Hinted(NamedTuple):
-    """A pattern whose every match has a character of `hint` at most `lead` characters from its start."""
+    """A pattern whose every match has a match of `hint` at most `lead` characters after its start."""
 
     pattern: re.Pattern[str]
     hint: re.Pattern[str]
