@@ -1,9 +1,11 @@
 """Fuzz a reader with atheris: `python -m tests.fuzz.readers TARGET CORPUS_FOLDER -max_total_time=180`."""
 
+import inspect
 import io
 import json
 import sys
 import tempfile
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 
@@ -57,17 +59,27 @@ def _why(notice):
     return notice.where + notice.why
 
 
+def _instrument_export_reader(atheris):
+    """Only the code that reads an export: instrumenting the whole cortex takes minutes."""
+    from graphnosis.cortex import restoring
+    from graphnosis.readers import own_export
+    from graphnosis.store.portable import attaching, fields, histories, ledger, placing
+
+    for module in (restoring, own_export, attaching, fields, histories, ledger, placing):
+        classes = [value for value in vars(module).values() if inspect.isclass(value)]
+        for value in [value for owner in (module, *classes) for value in vars(owner).values()]:
+            if inspect.isfunction(value) and value.__module__ == module.__name__:
+                atheris.instrument_func(value)
+
+
 def main():
     import atheris
 
-    with atheris.instrument_imports(include=["graphnosis"]):
+    target, corpus, *options = sys.argv[1:]
+    with atheris.instrument_imports(include=["graphnosis"]) if target != "export" else nullcontext():
         from graphnosis.readers.dispatch import all_formats
 
         all_formats()
-        if sys.argv[1] == "export":
-            import graphnosis.cortex.restoring
-            import graphnosis.readers.own_export  # noqa: F401
-    target, corpus, *options = sys.argv[1:]
     seeds = EXPORT_SEEDS if target == "export" else SEEDS / target
     name = min(path.name for path in seeds.iterdir()).removesuffix(".xml")
     Path(corpus).mkdir(parents=True, exist_ok=True)
@@ -75,6 +87,7 @@ def main():
     if target == "export":
         from tests.support import Template
 
+        _instrument_export_reader(atheris)
         test = partial(check_export, Template(Path(tempfile.mkdtemp(dir=Path(corpus).parent))))
     else:
         test = partial(check, name)
