@@ -1,0 +1,73 @@
+"""Start at login: an autostart entry on Linux, a LaunchAgent on macOS, the Run key on Windows."""
+
+import os
+import plistlib
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from graphnosis.model.errors import GraphnosisError
+
+_NAME = "Graphnosis"
+_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+
+
+def is_enabled() -> bool:
+    if sys.platform == "win32":
+        return _has_run_value()
+    return _entry_path().is_file()
+
+
+def set_enabled(enabled: bool) -> None:
+    try:
+        if sys.platform == "win32":
+            _set_run_value(subprocess.list2cmdline(program()) if enabled else None)
+        elif enabled:
+            _entry_path().parent.mkdir(parents=True, exist_ok=True)
+            _entry_path().write_bytes((launch_agent if sys.platform == "darwin" else desktop_entry)(program()))
+        else:
+            _entry_path().unlink(missing_ok=True)
+    except OSError as error:
+        raise GraphnosisError(f"Start at login could not be changed: {error.strerror}.") from None
+
+
+def program() -> list[str]:
+    """Links are not followed, since a virtual environment's Python is a link to one without our package."""
+    executable = os.path.abspath(sys.executable)
+    return [executable] if getattr(sys, "frozen", False) else [executable, "-m", "graphnosis"]
+
+
+def desktop_entry(command: list[str]) -> bytes:
+    quoted = " ".join('"' + re.sub(r'["`$\\]', r"\\\g<0>", word) + '"' for word in command)
+    line = quoted.replace("\\", "\\\\").replace("%", "%%").replace("\n", "\\n")
+    return os.fsencode(f"[Desktop Entry]\nType=Application\nName={_NAME}\nIcon=graphnosis\nExec={line}\n")
+
+
+def launch_agent(command: list[str]) -> bytes:
+    return plistlib.dumps({"Label": "graphnosis", "ProgramArguments": command, "RunAtLoad": True})
+
+
+def _entry_path() -> Path:
+    if sys.platform == "darwin":
+        return Path.home() / "Library" / "LaunchAgents" / "graphnosis.plist"
+    return Path(os.environ.get("XDG_CONFIG_HOME") or Path.home() / ".config") / "autostart" / "graphnosis.desktop"
+
+
+if sys.platform == "win32":
+    import winreg
+
+    def _has_run_value() -> bool:
+        try:
+            with winreg.OpenKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
+                winreg.QueryValueEx(key, _NAME)
+        except FileNotFoundError:
+            return False
+        return True
+
+    def _set_run_value(command: str | None) -> None:
+        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
+            if command:
+                winreg.SetValueEx(key, _NAME, 0, winreg.REG_SZ, command)
+            elif _has_run_value():
+                winreg.DeleteValue(key, _NAME)
