@@ -52,6 +52,8 @@ def forged_pages(conn: Connection) -> list[str]:
 
 
 def broken_structure(conn: Connection) -> list[str]:
+    # FTS5's own check trusts what this connection last read of the index, unless a query has refreshed that.
+    column(conn, "SELECT rowid FROM search WHERE search MATCH 'anything' LIMIT 1")
     faults = [fault for fault in column(conn, "PRAGMA integrity_check") if fault != "ok"]
     orphans = [f"{table} {row}" for table, row, *_ in conn.execute("PRAGMA foreign_key_check")]
     return finding("faults in SQLite's structure", faults) + finding("rows point at nothing", orphans)
