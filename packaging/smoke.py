@@ -27,7 +27,9 @@ def main(program: str) -> None:
             return subprocess.check_output([program, *arguments, "--json"], env=environment, cwd=work, text=True)
 
         run("init")
-        (Path(work) / "notes.html").write_text("<p>Rex is a dog.</p><p>Dogs are mammals.</p><p>Rex is a <b>dog</b>.</p>")
+        (Path(work) / "notes.html").write_text(
+            "<p>Rex is a dog.</p><p>Dogs are mammals.</p><p>Rex is a <b>dog</b>.</p>"
+        )
         run("import", "notes.html")
         run("goal", "add", "Walk Rex", "--deadline", "in 2 weeks")
         assert json.loads(run("scan"))["passes"]["duplicates"]["changes"] == 1

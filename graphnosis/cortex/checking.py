@@ -73,7 +73,7 @@ def _findings(core: Core, job: Job) -> Iterator[str]:
         yield from forged
         return
     job.report("Checking the structure")
-    with core.read() as conn:
+    with core.database.read(fresh=True) as conn:
         yield from checking.broken_structure(conn) + checking.broken_invariants(conn)
         job.report("Replaying proofs")
         yield from checking.finding("derived facts fail their proof", list(checking.failed_proofs(conn)))

@@ -1,6 +1,7 @@
 """Importing: reader events become memories in short batches, and end in a receipt."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from dataclasses import replace
 from functools import reduce
 from itertools import chain
@@ -45,9 +46,10 @@ def import_from(
 
 def take_in(core: Core, events: Callable[[Known], Iterable[ReadEvent]], engram: str | None, job: Job) -> Receipt:
     """`events` is given the test that tells a reader whether it may skip a scope."""
-    run = _Import(core, checked_name(DEFAULT_ENGRAM if engram is None else engram, "engram's name"), job)
+    analyst = ThreadPoolExecutor(1)
+    run = _Import(core, checked_name(DEFAULT_ENGRAM if engram is None else engram, "engram's name"), job, analyst)
     try:
-        with taking_turns(core, IMPORT, job, "Waiting for another import"):
+        with analyst, taking_turns(core, IMPORT, job, "Waiting for another import"):
             try:
                 for event in events(run.is_known):
                     job.check()
@@ -62,8 +64,8 @@ def take_in(core: Core, events: Callable[[Known], Iterable[ReadEvent]], engram: 
 
 
 class _Import:
-    def __init__(self, core: Core, engram: str, job: Job) -> None:
-        self.intake = Intake(core, engram)
+    def __init__(self, core: Core, engram: str, job: Job, analyst: Executor) -> None:
+        self.intake = Intake(core, engram, analyst)
         self._core, self._engram, self._job = core, engram, job
         self._batch: list[Document | Completed] = []
         self._passages = self._characters = 0
@@ -95,6 +97,7 @@ class _Import:
 
     def finish(self) -> None:
         self._flush()
+        self.intake.finish()
         self.intake.link_references()
         receipt = self.intake.receipt()
         if receipt.added or receipt.superseded or receipt.failed:

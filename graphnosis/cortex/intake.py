@@ -2,7 +2,10 @@
 
 from collections import defaultdict, deque
 from collections.abc import Sequence
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field
+from itertools import count
+from typing import NamedTuple
 
 from graphnosis.cortex.access import engram_to_save_in
 from graphnosis.cortex.core import Core
@@ -16,7 +19,7 @@ from graphnosis.store.database import Connection
 from graphnosis.store.features import Features, analyse, content_rank
 from graphnosis.store.journal import Entry, Write
 from graphnosis.store.memories import NewMemory, utterance_of
-from graphnosis.store.sources import SourceRow, StoredPassage
+from graphnosis.store.sources import NewSource, SourceRow, StoredPassage
 
 
 @dataclass(slots=True)
@@ -35,6 +38,7 @@ class _Scope:
     unmatched: defaultdict[tuple[object, ...], deque[StoredPassage]] = field(default_factory=lambda: defaultdict(deque))
     dismissed: set[tuple[int, str]] = field(default_factory=set)
     had_skips: bool = False
+    family: str | None = None
 
 
 @dataclass(slots=True)
@@ -47,23 +51,33 @@ class _Piece:
     passages: list[tuple[Passage, StoredPassage | None]]
 
 
+class _Matched(NamedTuple):
+    pieces: list[_Piece]
+    ends: list[tuple[Completed, _Scope]]
+    analysis: Future[list[Features]]
+
+
 @dataclass(slots=True)
 class _Batch:
+    sources: list[NewSource] = field(default_factory=list)
     new: list[NewMemory] = field(default_factory=list)
     returned: list[StoredPassage] = field(default_factory=list)
     moved: list[tuple[int, int]] = field(default_factory=list)
     adjacent: list[tuple[int, int]] = field(default_factory=list)
     references: list[tuple[int, str]] = field(default_factory=list)
+    titles: dict[int, tuple[str, ...]] = field(default_factory=dict)
     lost: list[int] = field(default_factory=list)
 
 
 class Intake:
     """One import: a single journal entry, however many batches it takes."""
 
-    def __init__(self, core: Core, engram: str) -> None:
+    def __init__(self, core: Core, engram: str, analyst: Executor) -> None:
         self.added = self.unchanged = self.superseded = 0
         self.notices: list[Notice] = []
-        self._core, self._engram = core, engram
+        self._core, self._engram, self._analyst = core, engram, analyst
+        self._waiting: _Matched | None = None
+        self._families: dict[str, str] = {}  # by fingerprint, for copies within one batch
         self._scopes: dict[str, _Scope] = {}
         self._operation: int | None = None
 
@@ -75,11 +89,13 @@ class Intake:
         return Receipt(self.added, self.unchanged, skipped, failed, warnings, self.superseded)
 
     def save(self, events: Sequence[Document | Completed]) -> None:
+        """Has these analysed while the batch before them is written. `finish` writes the last."""
         # A scope may come twice, as when a file is named twice. Its second reading must see the first.
-        completed: set[str] = set()
+        completed = {end.scope for end, _ in self._waiting.ends} if self._waiting else set()
         for place, event in enumerate(events):
             if event.scope in completed:
                 self.save(events[:place])
+                self.finish()
                 return self.save(events[place:])
             if isinstance(event, Completed):
                 completed.add(event.scope)
@@ -88,7 +104,16 @@ class Intake:
             pieces = [self._match(conn, event) for event in events if isinstance(event, Document)]
             ends = [(event, self._scope(conn, event.scope)) for event in events if isinstance(event, Completed)]
         new = [utterance_of(passage) for piece in pieces for passage, stored in piece.passages if stored is None]
-        features = deque(self._core.compute(analyse, new) if new else ())
+        analysis = self._analyst.submit(lambda: self._core.compute(analyse, new) if new else [])
+        self.finish()
+        self._waiting = _Matched(pieces, ends, analysis)
+        return None
+
+    def finish(self) -> None:
+        if self._waiting is None:
+            return
+        (pieces, ends, analysis), self._waiting = self._waiting, None
+        features = deque(analysis.result())
         with self._core.write() as write:
             batch = self._place(write.conn, pieces, features)
             for end, scope in ends:
@@ -97,7 +122,7 @@ class Intake:
                 sources.set_fingerprint(write.conn, scope_id, "" if scope.had_skips else end.fingerprint)
                 del self._scopes[end.scope]
             self._write(write, batch)
-        return None
+        self._core.database.give_way()
 
     def link_references(self) -> None:
         """At the end, since a wiki link may point at a note that comes later."""
@@ -143,6 +168,7 @@ class Intake:
     def _place(self, conn: Connection, pieces: list[_Piece], features: deque[Features]) -> _Batch:
         batch, was_erased, first_id = _Batch(), erasing.erased_test(conn), memories.next_id(conn)
         engrams: dict[str, int] = {}
+        source_ids = count(sources.next_id(conn))
         for piece in pieces:
             document, source = piece.document, piece.source
             engram = document.engram or self._engram
@@ -161,7 +187,8 @@ class Intake:
                     if source.row is None:
                         if engram not in engrams:
                             engrams[engram] = engram_to_save_in(self._core, conn, engram).id
-                        source.row = self._create_source(conn, piece, engrams[engram])
+                        batch.sources.append(made := self._new_source(conn, piece, next(source_ids), engrams[engram]))
+                        source.row = SourceRow(made.id, made.engram, made.family, False)
                     memory = first_id + len(batch.new)
                     batch.new.append(_new_memory(engram, source.row, source.position, passage, analysed))
                     batch.references += [(memory, target) for target in passage.references]
@@ -169,28 +196,26 @@ class Intake:
                     batch.adjacent.append((source.previous, memory))
                 source.previous, source.position = memory, source.position + 1
             if document.titles and source.row:
-                references.add_titles(conn, source.row.id, document.titles)
+                batch.titles[source.row.id] = document.titles
             if document.kind == "clip" and not document.sequential:
                 piece.scope.sources.pop(_key(document), None)  # never continued, and there may be millions
+        sources.insert(conn, batch.sources)
+        for source_id, titles in batch.titles.items():
+            references.add_titles(conn, source_id, titles)
         return batch
 
-    def _create_source(self, conn: Connection, piece: _Piece, engram: int) -> SourceRow:
+    def _new_source(self, conn: Connection, piece: _Piece, source: int, engram: int) -> NewSource:
         document, scope = piece.document, piece.scope
         scope.id = scope.id or sources.scope_for(conn, document.scope, self._engram)
         family, fingerprint = document.family, None
         if document.fingerprint and family.startswith(("file:", "folder:")):
-            fingerprint = document.fingerprint
-            family = sources.family_of_copy(conn, fingerprint) or family
-        return sources.create(
-            conn,
-            engram,
-            document.name,
-            document.kind,
-            family,
-            scope=scope.id,
-            key=_key(document),
-            fingerprint=fingerprint,
-        )
+            if scope.family is None:  # one source stands for the file, however many clips it holds
+                fingerprint = document.fingerprint
+                scope.family = sources.family_of_copy(conn, fingerprint) or self._families.setdefault(
+                    fingerprint, family
+                )
+            family = scope.family
+        return NewSource(source, engram, document.name, document.kind, family, scope.id, _key(document), fingerprint)
 
     def _write(self, write: Write, batch: _Batch) -> None:
         conn = write.conn

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import Any
 
 from graphnosis.model.limits import MEMORY_CHARACTERS
@@ -12,12 +11,13 @@ from graphnosis.readers.problems import TOO_LONG
 from graphnosis.readers.scopes import PIECE_PASSAGES, is_blank, label, storable
 from graphnosis.readers.source import Source, digest
 from graphnosis.readers.times import DayOrder, UnclearTimeError, day_order, parse_time
+from graphnosis.text.caches import word_cache
 
 FIELDS = frozenset({"text", "engram", "source", "speaker", "time", "ref"})
 _BATCH_CHARACTERS = 4_000_000
 
 
-@lru_cache(maxsize=256)
+@word_cache
 def field_name(column: str) -> str:
     return column.strip().strip("\ufeff\"'").lower()
 

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterable
 from datetime import UTC, date, datetime
-from functools import lru_cache
 from typing import Literal
+
+from graphnosis.text.caches import word_cache
 
 DayOrder = Literal["", "day", "month"]
 
@@ -63,7 +64,7 @@ def parse_time(value: object, order: DayOrder = "") -> str:
     return _parse(" ".join(str(value).split()), order)
 
 
-@lru_cache(maxsize=1024)
+@word_cache
 def _parse(text: str, order: DayOrder) -> str:
     try:
         if not text:

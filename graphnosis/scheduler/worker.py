@@ -17,9 +17,11 @@ R = TypeVar("R")
 
 
 class Worker:
-    """Starts on first use, and again after it has died."""
+    """Starts on first use, and again after it has died. A command whose job may be small can have its first
+    calls run in place, which saves starting a process."""
 
-    def __init__(self) -> None:
+    def __init__(self, calls_in_place: int = 0) -> None:
+        self._calls_in_place = calls_in_place
         self._pool: ProcessPoolExecutor | None = None
         self._guard = threading.Lock()
         self._stopped = False
@@ -28,6 +30,9 @@ class Worker:
         return replace(core, compute=self)
 
     def __call__(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
+        if self._calls_in_place:
+            self._calls_in_place -= 1
+            return function(*args, **kwargs)
         with self._guard:
             if self._stopped:
                 raise CancelledError("Cancelled.")

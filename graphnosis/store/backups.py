@@ -78,6 +78,9 @@ def copy_into(folder: Path, source: Connection, data_key: bytes, key_file: bytes
         write_private(folder / KEY_FILE, key_file)
         write_private(folder / DATABASE, b"")
         with naming_database_errors():
+            # A copy seals every page anew, forged ones too. The second look rules out a page being rewritten.
+            if all(column(source, "PRAGMA cipher_integrity_check") for _ in range(2)):
+                raise DamagedCortexError("The database to be copied is damaged: a page fails authentication.")
             with closing(connect(folder / DATABASE, data_key)) as copy:
                 source.backup(copy)
             with closing(connect(folder / DATABASE, data_key)) as copy:

@@ -20,7 +20,8 @@ DERIVED_COLUMNS = {
 # What must never be found, and the query that would find it.
 _INVARIANTS = {
     "memories are not in their source's engram": """
-        SELECT m.id FROM memories m JOIN sources s ON s.id = m.source_id WHERE m.engram_id != s.engram_id""",
+        SELECT m.id FROM memories m JOIN sources s ON s.id = m.source_id
+        WHERE m.engram_id != s.engram_id AND NOT m.erased""",
     "memories are in a deleted engram": """
         SELECT m.id FROM memories m JOIN engrams e ON e.id = m.engram_id WHERE e.name IS NULL AND NOT m.erased""",
     "memories are empty, or erased and not empty": "SELECT id FROM memories WHERE (text = '') != erased",
@@ -52,8 +53,7 @@ def forged_pages(conn: Connection) -> list[str]:
 
 
 def broken_structure(conn: Connection) -> list[str]:
-    # FTS5's own check trusts what this connection last read of the index, unless a query has refreshed that.
-    column(conn, "SELECT rowid FROM search WHERE search MATCH 'anything' LIMIT 1")
+    """Needs a connection that has not read before: FTS5's check trusts what it last saw of the index."""
     faults = [fault for fault in column(conn, "PRAGMA integrity_check") if fault != "ok"]
     orphans = [f"{table} {row}" for table, row, *_ in conn.execute("PRAGMA foreign_key_check")]
     return finding("faults in SQLite's structure", faults) + finding("rows point at nothing", orphans)

@@ -73,7 +73,7 @@ def naming_database_errors() -> Iterator[None]:
 
 def _named(error: Exception) -> GraphnosisError | None:
     message = str(error)
-    if "not a database" in message or "malformed" in message or "corrupt" in message:
+    if any(sign in message for sign in ("not a database", "malformed", "corrupt", "vtable constructor failed")):
         return DamagedCortexError("The cortex's database is damaged. Restore it from a backup.")
     causes = {
         "disk is full": "The disk is full. Free some space and try again",
@@ -112,11 +112,11 @@ class Database:
         return self._data_key
 
     @contextmanager
-    def read(self) -> Iterator[Connection]:
+    def read(self, fresh: bool = False) -> Iterator[Connection]:
         """One consistent view, which no writer blocks."""
         with self._using(), naming_database_errors():
             with self._pool:
-                conn = self._idle.pop() if self._idle else connect(self.path, self.data_key)
+                conn = self._idle.pop() if self._idle and not fresh else connect(self.path, self.data_key)
             try:
                 conn.execute("BEGIN")
                 yield conn

@@ -16,6 +16,7 @@ _SCRUBBERS: tuple[Callable[[Write, set[int]], None], ...] = (
     facts.scrub,
     assistant_scrubbing.scrub,
     encodings.scrub,
+    subscriptions.scrub,
 )
 # Each takes an engram being deleted, whose memories are erased already.
 _ENGRAM_SCRUBBERS: tuple[Callable[[Write, int], None], ...] = (

@@ -26,6 +26,26 @@ class StoredPassage(NamedTuple):
     dismissed: bool  # the user forgot or corrected it
 
 
+class NewSource(NamedTuple):
+    id: int
+    engram: int
+    name: str
+    kind: str
+    family: str
+    scope: int | None
+    key: str | None
+    fingerprint: str | None
+
+
+def next_id(conn: Connection) -> int:
+    return int(scalar(conn, "SELECT coalesce(max(id), 0) + 1 FROM sources"))
+
+
+def insert(conn: Connection, new: Sequence[NewSource]) -> None:
+    fields = "id, engram_id, name, kind, family, scope_id, key, fingerprint"
+    conn.executemany(f"INSERT INTO sources ({fields}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", new)
+
+
 def create(
     conn: Connection,
     engram: int,
@@ -37,11 +57,8 @@ def create(
     key: str | None = None,
     fingerprint: str | None = None,
 ) -> SourceRow:
-    cursor = conn.execute(
-        "INSERT INTO sources (engram_id, scope_id, key, name, kind, family, fingerprint) VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (engram, scope, key, name, kind, family, fingerprint),
-    )
-    return SourceRow(cursor.lastrowid or 0, engram, family, False)
+    insert(conn, [NewSource(row := next_id(conn), engram, name, kind, family, scope, key, fingerprint)])
+    return SourceRow(row, engram, family, False)
 
 
 def find(conn: Connection, source: int) -> SourceRow | None:

@@ -138,6 +138,6 @@ def test_a_cancelled_import_keeps_its_work_and_resumes(core, monkeypatch, tmp_pa
     path = tmp_path / "long.md"
     path.write_text(note(*(f"Paragraph number {number} stands here." for number in range(45))))
     receipt = importing.import_from(core, [path], job=Job(must_stop=lambda: memories.count(core) >= 20))
-    assert (receipt.cancelled, receipt.added) == (True, 20)
-    assert counts(importing.import_from(core, [path])) == (25, 20, 0, 0, 0)
+    assert (receipt.cancelled, receipt.added) == (True, 30)  # the batch in hand is finished
+    assert counts(importing.import_from(core, [path])) == (15, 30, 0, 0, 0)
     assert len(links.listing(core)) == 44

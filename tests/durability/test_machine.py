@@ -5,7 +5,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 
-from hypothesis import settings
+from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, rule, run_state_machine_as_test
 
@@ -186,4 +186,6 @@ class Life(RuleBasedStateMachine):
 
 
 def test_upkeep_only_adds_and_every_invariant_holds(template):
-    run_state_machine_as_test(lambda: Life(template), settings=settings(max_examples=40, stateful_step_count=30))
+    # Shrinking a sequence of real transactions takes many minutes.
+    limits = settings(max_examples=40, stateful_step_count=30, phases=[Phase.generate])
+    run_state_machine_as_test(lambda: Life(template), settings=limits)

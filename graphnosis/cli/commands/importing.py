@@ -10,6 +10,7 @@ from graphnosis.cli.registry import EngramOption, command
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.importing import import_from
 from graphnosis.model.records import Receipt
+from graphnosis.scheduler.worker import Worker
 
 
 @command("import")
@@ -17,8 +18,12 @@ def import_(
     core: Core, locations: Annotated[list[str], typer.Argument(metavar="PATH_OR_URL...")], engram: EngramOption = None
 ) -> Output:
     """Import files, folders or web pages. Repeating an import adds only what is new."""
-    with shown_job() as job:
-        return receipt_output(import_from(core, locations, engram, job))
+    worker = Worker(calls_in_place=1)  # it analyses one batch while the last is written
+    try:
+        with shown_job() as job:
+            return receipt_output(import_from(worker.serving(core), locations, engram, job))
+    finally:
+        worker.stop()
 
 
 def receipt_output(receipt: Receipt) -> Output:

@@ -1,0 +1,169 @@
+"""Import and scan beside the peers, in one run: python -m tests.benchmarks.scale DATA_FOLDER [--size N] [--keep FOLDER]
+
+Each stage runs in a process of its own, so that its peak memory is its own. Above 200,000 texts the peers are left out.
+"""
+
+import argparse
+import json
+import multiprocessing
+import os
+import re
+import resource
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing, contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+
+from tests.benchmarks.corpus import corpus, daily_logs
+
+PASSPHRASE = "only a benchmark"
+NEW = 100
+
+
+class Stopwatch(dict):
+    @contextmanager
+    def timing(self, name):
+        started = time.perf_counter()
+        yield
+        self[name] = time.perf_counter() - started
+
+
+def apart(stage, *arguments):
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_measured, stage, *arguments).result()
+
+
+def _measured(stage, *arguments):
+    figures = Stopwatch()
+    stage(figures, *arguments)
+    peaks = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+    return figures | {"MB": max(peaks) / 1024}
+
+
+def write_records(path, texts):
+    path.write_text("".join(json.dumps({"text": text}) + "\n" for text in texts), encoding="utf-8")
+
+
+def make_inputs(figures, data, size, work):
+    texts = corpus(data, size + NEW)
+    write_records(work / "corpus.jsonl", texts[:size])
+    write_records(work / "new.jsonl", texts[size:])
+    write_records(work / "logs.jsonl", daily_logs(10_000))
+
+
+def peers(figures, records):
+    """In memory: nothing is verified, encrypted or stored."""
+    import faiss
+    import networkx as nx
+    import numpy as np
+    from rensa import RMinHash, RMinHashLSH
+    from wordllama import WordLlama
+
+    texts = [json.loads(line)["text"] for line in records.read_text(encoding="utf-8").splitlines()]
+    model = WordLlama.load(cache_dir=Path(find_spec("wordllama").origin).parent, disable_download=True)
+    with figures.timing("embedding"):
+        units = model.embed(texts, norm=True)
+    with figures.timing("rensa"):
+        sketches = RMinHash.from_token_sets([sorted(set(re.findall(r"\w+", text.lower()))) for text in texts], 120, 42)
+        lexical = RMinHashLSH(0.5, 120, 24)
+        lexical.insert_many(sketches)
+        lexical.query_all(sketches)
+    with figures.timing("faiss"):
+        index = faiss.IndexHNSWFlat(units.shape[1], 16, faiss.METRIC_INNER_PRODUCT)
+        index.add(units)
+        cosines, neighbours = index.search(units, 4)
+    with figures.timing("louvain"):
+        rows, places = np.nonzero((cosines >= 0.7) & (neighbours != np.arange(len(texts))[:, None]))
+        nx.community.louvain_communities(
+            nx.Graph(zip(rows.tolist(), neighbours[rows, places].tolist(), strict=True)), seed=1
+        )
+
+
+def import_records(figures, folder, records):
+    from graphnosis import Cortex
+
+    Cortex.create(folder, PASSPHRASE).close()
+    command = [sys.executable, "-m", "graphnosis", "import", records, "--cortex", folder]
+    with figures.timing("import"):
+        subprocess.run(command, env=os.environ | {"GRAPHNOSIS_PASSPHRASE": PASSPHRASE}, check=True, capture_output=True)
+
+
+def first_scan(figures, folder):
+    from graphnosis import Cortex
+
+    with Cortex.open(folder, PASSPHRASE) as cortex:
+        with figures.timing("scan"):
+            passes = cortex.scan().passes
+        assert not any(result.error for result in passes.values())
+        figures["passes"] = {name: (result.seconds, result.summary) for name, result in passes.items()}
+        with figures.timing("again"):
+            assert not any(result.changes for result in cortex.scan().passes.values())
+        figures["cards"] = len(cortex.cards(limit=10))
+
+
+def daily_use(figures, folder, records):
+    """An app that has been open a while: two imports of new memories, each followed by its scheduled passes."""
+    from graphnosis.cortex import core as cortex
+    from graphnosis.cortex import importing, memories, recall, scanning
+    from graphnosis.cortex.job import Job
+    from graphnosis.cortex.upkeep.catalogue import PASSES
+
+    with figures.timing("unlock"):
+        core = cortex.unlock(folder, PASSPHRASE)
+        memories.listing(core, limit=50, newest_first=True)
+    texts = [json.loads(line)["text"] for line in records.read_text(encoding="utf-8").splitlines()]
+    with closing(core):
+        for state, batch in (("cold", [f"Also, {text}" for text in texts]), ("warm", texts)):
+            write_records(records.with_name(f"{state}.jsonl"), batch)
+            importing.import_from(core, [records.with_name(f"{state}.jsonl")])
+            with figures.timing(state):
+                scanning.sweep(core, [each for each in PASSES if each.after_import], Job(), by_hand=False, notify=print)
+        searches = Stopwatch()
+        for number, text in enumerate(texts):
+            with searches.timing(number):
+                recall.recall(core, " ".join(text.split()[:6]), record=False)
+        figures["recall"] = statistics.quantiles(list(searches.values())[5:], n=20)[-1]
+
+
+def report(data, size, work):
+    apart(make_inputs, data, size, work)
+    imported = apart(import_records, work / "cortex", work / "corpus.jsonl")
+    print(f"{size:,} memories. Import: {imported['import']:.1f} s, {imported['MB']:.0f} MB", flush=True)
+    scanned = apart(first_scan, work / "cortex")
+    scan = scanned["scan"]
+    print(f"First scan: {scan:.1f} s, {scanned['MB']:.0f} MB")
+    for name, (seconds, summary) in scanned["passes"].items():
+        print(f"  {name}: {seconds:.2f} s, {summary}")
+    print(f"Scan with nothing new: {scanned['again']:.3f} s, 1/{scan / scanned['again']:.0f} of the first", flush=True)
+    used = apart(daily_use, work / "cortex", work / "new.jsonl")
+    print(f"Scheduled scan after {NEW} new: {used['warm']:.2f} s, 1/{scan / used['warm']:.0f} of the first")
+    print(f"  the first after unlocking, which loads the index: {used['cold']:.2f} s")
+    print(f"Unlock and first page: {used['unlock']:.2f} s. Recall, 95th percentile: {1000 * used['recall']:.0f} ms")
+    print(f"Memory in daily use: {used['MB']:.0f} MB", flush=True)
+    if size > 200_000:
+        return
+    apart(import_records, work / "logs", work / "logs.jsonl")
+    logs = apart(first_scan, work / "logs")
+    print(
+        f"10,000 daily logs: {logs['scan']:.1f} s, {logs['scan'] / scan:.2f} of the first scan, {logs['cards']} cards"
+    )
+    theirs = apart(peers, work / "corpus.jsonl")
+    memory, total = theirs.pop("MB"), sum(theirs.values())
+    print(f"Peers: {', '.join(f'{name} {seconds:.1f} s' for name, seconds in theirs.items())}; {memory:.0f} MB")
+    print(f"First scan against the peers without embedding: {(total - theirs['embedding']) / scan:.2f}x as fast")
+    print(f"Import and first scan against the peers with embedding: {total / (imported['import'] + scan):.2f}x as fast")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--size", type=int, default=100_000)
+    parser.add_argument("--keep", type=Path, help="an empty folder to leave the cortex in")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        report(options.data, options.size, options.keep or Path(scratch))
