@@ -11,7 +11,7 @@ from contextlib import nullcontext
 from pathlib import Path
 
 from PySide6.QtGui import QImage
-from PySide6.QtWidgets import QScrollArea
+from PySide6.QtWidgets import QListWidget, QScrollArea
 
 ROOT = Path(__file__).resolve().parent.parent
 sys.path.append(str(ROOT))  # for the tests' driver
@@ -21,9 +21,15 @@ from graphnosis.ui.app import application  # noqa: E402
 from graphnosis.ui.tabs.beliefs.tab import BeliefsTab  # noqa: E402
 from graphnosis.ui.tabs.consolidation.tab import ConsolidationTab  # noqa: E402
 from graphnosis.ui.window import MainWindow  # noqa: E402
+from graphnosis.ui.workspace import TABS  # noqa: E402
 from tests.ui.driver import Driver  # noqa: E402
 
-IN_THE_MANUAL = {"consolidation-light": "consolidation", "check-in-light": "check-in", "question-dark": "question"}
+IN_THE_MANUAL = {
+    "consolidation-light": "consolidation",
+    "check-in-light": "check-in",
+    "question-dark": "question",
+    "map-light": "map",
+}
 
 
 class Camera:
@@ -36,10 +42,17 @@ class Camera:
             driver.settle()
             picture = driver.front.grab().toImage()
             picture.save(str(self.folder / f"{name}-{scheme}.png"))
-            if kept := IN_THE_MANUAL.get(f"{name}-{scheme}"):
+            if (kept := IN_THE_MANUAL.get(f"{name}-{scheme}")) and picture.devicePixelRatio() == 1:
                 picture.convertToFormat(QImage.Format.Format_RGB888).save(
                     str(ROOT / "docs" / "images" / f"{kept}.png"), quality=0
                 )
+
+    def take_pages(self, driver, name):
+        lists = driver.front.findChildren(QListWidget)
+        pages = next(each for each in lists if each.isVisible() and each.property("role") == "pages")
+        for place in range(pages.count()):
+            pages.setCurrentRow(place)
+            self.take(driver, f"{name}-{pages.currentItem().text().split()[0].lower()}")
 
     def take_dialog(self, driver, name):
         self.take(driver, name)
@@ -62,9 +75,9 @@ def first_run(camera, folder):
     camera.take(driver, "welcome")
     driver.click("Import something")
     camera.take_dialog(driver, "import")
-    for title in ("Check-in", "Memories", "Deterministic Consolidation"):
-        driver.show_tab(title)
-        camera.take(driver, f"empty-{title.split()[-1].lower()}")
+    for tab in TABS:
+        driver.show_tab(tab.title)
+        camera.take(driver, f"empty-{tab.title.split()[-1].lower()}")
     driver.workspace.importer.start([str(ROOT / "resources" / "sample" / "Home"), str(folder / "missing.md")], "Home")
     driver.settle()
     driver.click("Show receipt")
@@ -120,12 +133,17 @@ def sample(camera):
     camera.take(driver, "belief-evidence")
     driver.click("Add a belief")
     camera.take_dialog(driver, "new-belief")
+    driver.show_tab("Map")
+    camera.take(driver, "map")
+    for depth in ("members", "neighbourhood"):
+        driver.press("Return")
+        camera.take(driver, f"map-{depth}")
+    driver.press("F1")
+    camera.take_dialog(driver, "shortcuts")
     driver.show_tab("History")
-    camera.take(driver, "history")
+    camera.take_pages(driver, "history")
     driver.click("Settings")
-    camera.take(driver, "settings-engrams")
-    driver.front.pages.show_page("Upkeep")
-    camera.take_dialog(driver, "settings-upkeep")
+    camera.take_pages(driver, "settings")
     driver.close()
 
 

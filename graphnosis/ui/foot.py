@@ -1,12 +1,11 @@
 """The foot of the window: running jobs with Cancel, and the latest message."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from graphnosis.ui.presenters.wording import step
 from graphnosis.ui.session import Message, RunningJob, Session
-from graphnosis.ui.widgets.basics import Button, Label, Line, column, frame, refill, row
+from graphnosis.ui.widgets.basics import Button, Label, Line, announce, column, frame, refill, row
 
 _STEPS = 1000
 _PLAIN_MESSAGE_MS = 8000
@@ -53,8 +52,7 @@ class Foot(QWidget):
         action = [Button(message.action, message.act, "link")] if message.act else []
         parts = (text, *action, Button("", self._dismiss, "link", "close", "Dismiss"))
         refill(self._message, frame(row(*parts, margins=(24, 8), grow=text), "failure" if message.failure else "strip"))
-        if QAccessible.isActive():
-            QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message.text))
+        announce(self, message.text)
         if message.act or message.failure:
             self._expiry.stop()
         else:

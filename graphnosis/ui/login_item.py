@@ -34,7 +34,7 @@ def set_enabled(enabled: bool) -> None:
 
 def program() -> list[str]:
     """Links are not followed, since a virtual environment's Python is a link to one without our package."""
-    executable = os.path.abspath(sys.executable)
+    executable = str(Path(sys.executable).absolute())
     return [executable] if getattr(sys, "frozen", False) else [executable, "-m", "graphnosis"]
 
 

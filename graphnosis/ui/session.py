@@ -160,6 +160,15 @@ class Session(QObject):
                 ),
             )
 
+    def toggle_pause(self) -> None:
+        if not self.tending:
+            self.said.emit(Message("Another process runs this cortex's schedule, so it cannot be paused here."))
+            return
+        self.scheduler.paused = not self.scheduler.paused
+        paused = Message("Upkeep is paused until you resume it or unlock again.", "Resume", self.toggle_pause)
+        self.said.emit(paused if self.scheduler.paused else Message("Upkeep has resumed."))
+        self.progressed.emit()
+
     def choose_engram(self, name: str | None) -> None:
         if name != self.engram:
             self.engram = name

@@ -99,7 +99,11 @@ def _naming_failures(work: Callable[[], R]) -> R:
     except GraphnosisError:
         raise
     except Exception as error:
-        # Only our own messages are known to be free of memory text, so this one's is left out.
-        name = type(error).__name__
-        logging.getLogger(__name__).error("%s\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
-        raise GraphnosisError(f"Something unexpected went wrong ({name}). What was saved is safe; try again.") from None
+        raise unexpected(error) from None
+
+
+def unexpected(error: BaseException) -> GraphnosisError:
+    """Logs where it came from. Only our own messages are known to be free of memory text, so its own is left out."""
+    name = type(error).__name__
+    logging.getLogger(__name__).error("%s\n%s", name, "".join(traceback.format_tb(error.__traceback__)))
+    return GraphnosisError(f"Something unexpected went wrong ({name}). What was saved is safe; try again.")

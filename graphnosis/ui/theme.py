@@ -39,6 +39,7 @@ def follow_system(app: QApplication) -> None:
         font.setFamilies([*filter(QFontDatabase.hasFamily, ("Inter", "Noto Sans")), font.family()])
     font.setPointSizeF(max(font.pointSizeF(), _POINTS))
     app.setFont(font)
+    app.setWindowIcon(app_icon())
     hints = app.styleHints()
     hints.colorSchemeChanged.connect(lambda scheme: apply(app, scheme == Qt.ColorScheme.Dark))
     apply(app, hints.colorScheme() == Qt.ColorScheme.Dark)
@@ -52,7 +53,6 @@ def apply(app: QApplication, dark: bool) -> None:
             palette.setColor(QPalette.ColorRole[role], colour(name))
     app.setPalette(palette)
     app.setStyleSheet(Template((_RESOURCES / "theme" / "style.qss").read_text(encoding="utf-8")).substitute(_current))
-    app.setWindowIcon(icon("logo", "accent_fill", 64))
 
 
 def colour(name: str) -> QColor:
@@ -66,6 +66,10 @@ def tint(tone: str) -> QColor:
 
 def icon(name: str, tone: str = "muted", size: int = 16) -> QIcon:
     return _drawn(name, _current[tone], size)
+
+
+def app_icon() -> QIcon:
+    return _drawn("app", "", 64)
 
 
 @cache

@@ -11,7 +11,7 @@ from graphnosis.ui import theme
 from graphnosis.ui.importing import Importer
 from graphnosis.ui.session import Session
 from graphnosis.ui.settings.dialog import SettingsDialog
-from graphnosis.ui.widgets.basics import Button, Choice, Label, labelled, row, shortcut
+from graphnosis.ui.widgets.basics import Button, Choice, Label, labelled, row
 from graphnosis.ui.widgets.dialog import Form, Work, engram_field
 from graphnosis.ui.widgets.text import TextEditor
 
@@ -56,14 +56,12 @@ class TopBar(QWidget):
         )
         parts = (Label("Engram", "muted", wrap=False), self.engram, self.search)
         layout = row(*parts, margins=(20, 0), spacing=10, grow=self.search)
-        layout.setContentsMargins(26, 14, 16, 6)
+        layout.setContentsMargins(26, 6, 16, 2)
         for text, act, role, icon, keys in actions:
             button = Button(text, act, role, icon)
             button.setToolTip(keys)
             layout.addWidget(button)
-            shortcut(self, keys, act)
         self.setLayout(layout)
-        shortcut(self, "Ctrl+K", self.search.begin)
         self.show_engrams()
 
     def show_engrams(self) -> None:

@@ -4,18 +4,25 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDialog, QMainWindow, QWidget
 
 from graphnosis.cortex import core as cortex
 from graphnosis.cortex.sample import sample_cortex
 from graphnosis.model.errors import GraphnosisError
+from graphnosis.ui import remembered
 from graphnosis.ui.gate.first_run import FirstRun, Welcome
 from graphnosis.ui.gate.page import Notice
 from graphnosis.ui.gate.unlock import Unlock
+from graphnosis.ui.idle import IdleLock
 from graphnosis.ui.keeper import Keeper, Listen, Opened, Opener
+from graphnosis.ui.menus import MenuBar
 from graphnosis.ui.session import Message, Session
 from graphnosis.ui.tasks import Failed, Tasks
+from graphnosis.ui.tray import Tray
+from graphnosis.ui.widgets.basics import Label
+from graphnosis.ui.widgets.dialog import Dialog
 from graphnosis.ui.widgets.focus import move_focus
 from graphnosis.ui.workspace import Workspace
 
@@ -23,6 +30,7 @@ from graphnosis.ui.workspace import Workspace
 class MainWindow(QMainWindow):
     unlocked = Signal(Session)
     locked = Signal()
+    quit_wanted = Signal()
 
     def __init__(self, path: Path | None, listen: Listen, passphrase: str | None = None) -> None:
         super().__init__()
@@ -30,6 +38,10 @@ class MainWindow(QMainWindow):
         # Opening and closing share the one writing thread, so an unlock waits for the lock before it.
         self.tasks = Tasks()
         self._path, self._keeper = path, Keeper(listen)
+        self._sample = False
+        self.menus = MenuBar(self, self.lock, self.quit_wanted.emit)
+        self.tray = Tray(self, self.come_forward, self.lock, self.quit_wanted.emit)
+        self.setMenuBar(self.menus)
         self.setWindowTitle("Graphnosis")
         self.setMinimumSize(980, 620)
         self.resize(1180, 760)
@@ -59,6 +71,23 @@ class MainWindow(QMainWindow):
         self.tasks.close()
         self.tasks.wait("write")
         self._keeper.close()
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def complain(self, error: GraphnosisError) -> None:
+        if self.session:
+            self.session.complain(error)
+        elif not any(dialog.isVisible() for dialog in self.findChildren(Dialog)):
+            Dialog(self, "Something went wrong").present(Label(str(error)))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        """The app stays in the tray only while there is a cortex to tend."""
+        if not (self.session and not self._sample and self.tray.isVisible() and self.tray.isSystemTrayAvailable()):
+            self.quit_wanted.emit()
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         return move_focus(self.centralWidget(), forwards)
@@ -98,9 +127,14 @@ class MainWindow(QMainWindow):
         self._open(sample_cortex, enter, self._give_up)
 
     def _enter(self, opened: Opened, sample: bool = False) -> Session:
-        self.session = Session(opened)
+        self.session, self._sample = Session(opened), sample
         self.setWindowTitle("Graphnosis (sample)" if sample else "Graphnosis")
-        self._show(Workspace(self.session, self.lock))
+        workspace = Workspace(self.session, self.lock)
+        self._show(workspace)
+        self.tray.follow(self.session)
+        if not sample:
+            remembered.restore(workspace)
+            IdleLock(workspace, self.session, self.lock)
         self.unlocked.emit(self.session)
         return self.session
 
@@ -108,7 +142,10 @@ class MainWindow(QMainWindow):
         session, self.session = self.session, None
         if session is None:
             return
+        if isinstance(workspace := self.centralWidget(), Workspace):
+            remembered.save(workspace)
         session.close()
+        self.tray.follow(None)
         self.setWindowTitle("Graphnosis")
         tasks, keeper = session.tasks, self._keeper
 
@@ -123,11 +160,12 @@ class MainWindow(QMainWindow):
         self.tasks.run("write", self, close, lambda _: session.deleteLater(), self._give_up)
 
     def _give_up(self, error: GraphnosisError) -> None:
-        self._show(Notice("Graphnosis cannot go on", str(error), "Quit", self.close))
+        self._show(Notice("Graphnosis cannot go on", str(error), "Quit", self.quit_wanted.emit))
 
     def _show(self, screen: QWidget) -> None:
         for dialog in self.findChildren(QDialog):
             dialog.hide()
         self.setCentralWidget(screen)  # which hides and deletes the one before
+        self.menus.set_unlocked(isinstance(screen, Workspace))
         screen.show()
         screen.setFocus()

@@ -16,9 +16,10 @@ from graphnosis.ui.tabs.beliefs.tab import BeliefsTab
 from graphnosis.ui.tabs.check_in import CheckInTab
 from graphnosis.ui.tabs.consolidation.tab import ConsolidationTab
 from graphnosis.ui.tabs.history import HistoryTab
+from graphnosis.ui.tabs.map.tab import MapTab
 from graphnosis.ui.tabs.memories.tab import MemoriesTab
 from graphnosis.ui.top_bar import TopBar
-from graphnosis.ui.widgets.basics import STRETCH, column, frame, row, shortcut
+from graphnosis.ui.widgets.basics import STRETCH, column, frame, row
 
 T = TypeVar("T", bound=Tab)
 
@@ -27,6 +28,7 @@ TABS: tuple[type[Tab], ...] = (
     MemoriesTab,
     ConsolidationTab,
     BeliefsTab,
+    MapTab,
     HistoryTab,
 )
 
@@ -43,17 +45,19 @@ class Workspace(QWidget):
         head = frame(column(self.top_bar, row(self._bar, STRETCH, margins=(14, 0)), spacing=0), "bar")
         self.setLayout(column(head, frame(None, "rule"), self._pages, Foot(session), spacing=0, grow=self._pages))
         self._tabs = [kind(session) for kind in TABS]
-        for number, tab in enumerate(self._tabs, 1):
+        for tab in self._tabs:
             self._bar.addTab(tab.title)
             self._pages.addWidget(tab)
-            shortcut(self, f"Ctrl+{number}", partial(self.show_tab, tab.title))
         self._bar.currentChanged.connect(self._pages.setCurrentIndex)
         self.setAcceptDrops(True)
         self.setFocusProxy(self._tabs[0])
-        shortcut(self, "Ctrl+Z", session.undo_last)
-        shortcut(self, "F5", session.scan_now)
         self._connect()
         self._read_overview()
+
+    @property
+    def title(self) -> str:
+        """Of the tab that is showing."""
+        return self._tabs[self._bar.currentIndex()].title
 
     def tab(self, kind: type[T]) -> T:
         return next(tab for tab in self._tabs if isinstance(tab, kind))

@@ -4,7 +4,15 @@ import re
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, QSize, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QShortcut
+from PySide6.QtGui import (
+    QAccessible,
+    QAccessibleAnnouncementEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QShortcut,
+)
 from PySide6.QtWidgets import (
     QBoxLayout,
     QComboBox,
@@ -201,6 +209,12 @@ def shortcut(owner: QWidget, keys: str, pressed: Callable[[], object], *, repeat
     binding = QShortcut(QKeySequence(keys), owner)
     binding.setAutoRepeat(repeat)
     binding.activated.connect(pressed)
+
+
+def announce(owner: QWidget, text: str) -> None:
+    """Has a screen reader say it."""
+    if QAccessible.isActive():
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(owner, text))
 
 
 def _filled(

@@ -1,0 +1,98 @@
+"""The tray icon and its notifications. They give counts and states, and never a memory's text."""
+
+import time
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon, QWidget
+
+from graphnosis.cortex import review, settings
+from graphnosis.model.times import HOUR
+from graphnosis.ui import theme
+from graphnosis.ui.presenters.wording import counted
+from graphnosis.ui.session import Session
+from graphnosis.ui.tabs.check_in import CheckInTab
+
+
+class Tray(QSystemTrayIcon):
+    notified = Signal(str)
+
+    def __init__(
+        self, window: QWidget, come_forward: Callable[[], None], lock: Callable[[], None], leave: Callable[[], None]
+    ) -> None:
+        super().__init__(theme.app_icon(), window)
+        self._window, self._come_forward = window, come_forward
+        self._session: Session | None = None
+        self._cards: int | None = None
+        self._cards_told_at = 0.0
+        menu = QMenu(window)
+        self._status = menu.addAction("")
+        self._status.setEnabled(False)
+        menu.addAction("Open Graphnosis", come_forward)
+        self._waiting = menu.addAction("", self._check_in)
+        menu.addSeparator()
+        self._scan = menu.addAction("Scan now", lambda: self._session and self._session.scan_now())
+        self._pause = menu.addAction("", lambda: self._session and self._session.toggle_pause())
+        self._lock = menu.addAction("Lock", lock)
+        menu.addSeparator()
+        menu.addAction("Quit", leave)
+        self.setContextMenu(menu)
+        self.activated.connect(lambda reason: reason == self.ActivationReason.Trigger and come_forward())
+        self.messageClicked.connect(come_forward)
+        self.notified.connect(lambda text: self.showMessage("Graphnosis", text, self.icon()))
+        self.follow(None)
+
+    def follow(self, session: Session | None) -> None:
+        self._session, self._cards = session, None
+        if session:
+            session.progressed.connect(self._show_state)
+            session.changed.connect(self._count_cards)
+            session.noticed.connect(self.notify)
+            self._count_cards()
+        self._show_state()
+
+    def notify(self, text: str) -> None:
+        """Only while the window is not in use, since its foot says as much."""
+        if self._session and not self._window.isActiveWindow():
+            wanted = partial(settings.get, name="notifications")
+            self._session.read(self, wanted, lambda on: on and self.notified.emit(text), topic=text)
+
+    def _count_cards(self) -> None:
+        if self._session:
+            self._session.read(self, review.count, self._show_cards)
+
+    def _show_cards(self, cards: int) -> None:
+        before, self._cards = self._cards, cards
+        self._show_state()
+        if before is not None and cards > before and abs(time.time() - self._cards_told_at) > HOUR:
+            self._cards_told_at = time.time()
+            self.notify(f"{counted(cards, 'card')} waiting in Check-in.")
+
+    def _show_state(self) -> None:
+        session, status = self._session, _status(self._session)
+        self._status.setText(status)
+        if self.toolTip() != f"Graphnosis: {status}":
+            self.setToolTip(f"Graphnosis: {status}")
+        self._waiting.setText(f"{counted(self._cards, 'card')} waiting" if self._cards else "No cards waiting")
+        self._waiting.setVisible(self._cards is not None)
+        self._pause.setText("Resume" if session and session.scheduler.paused else "Pause")
+        self._pause.setEnabled(bool(session and session.tending))
+        for action in (self._scan, self._lock):
+            action.setEnabled(session is not None)
+
+    def _check_in(self) -> None:
+        if self._session:
+            self._session.choose_engram(None)
+            self._session.tab_wanted.emit(CheckInTab.title)
+        self._come_forward()
+
+
+def _status(session: Session | None) -> str:
+    if session is None:
+        return "Locked"
+    if session.jobs or session.background.progress:
+        return "Working"
+    if not session.tending:
+        return "Tended by another process"
+    return "Paused" if session.scheduler.paused else "Tending your memory"
