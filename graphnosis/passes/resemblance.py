@@ -7,6 +7,7 @@ from typing import NamedTuple
 from graphnosis.model.tables import Mask, Rows
 from graphnosis.model.utterance import CORRECTIONS_HEADING, Utterance
 from graphnosis.text.differences import mostly_shared_sentences
+from graphnosis.text.entries import are_same_entry
 from graphnosis.text.leaning import leans
 from graphnosis.text.normal import plain_text
 from graphnosis.text.sameness import may_ask
@@ -59,6 +60,8 @@ class Judge:
             return not (
                 one.heading and _TABLE_ROW_OR_NAME.fullmatch(one.text) and _TABLE_ROW_OR_NAME.fullmatch(other.text)
             )
+        if not are_same_entry(one.heading, other.heading):
+            return False
         if one.speaker == other.speaker and one.heading.casefold().split() != other.heading.casefold().split():
             return not (self._read(one).leans or self._read(other).leans)
         return may_ask(one, other)

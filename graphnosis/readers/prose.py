@@ -138,6 +138,8 @@ class _Scanner:
         if self._code and self._keeps_code:
             code = textwrap.dedent("\n".join(self._code)).strip("\n")
             inside = code.partition("\n")[2] if self._fence[:1] in ("`", "~") else code
+            if self._fence in ("", ">>>") and "```" not in code:
+                code = f"```\n{code}\n```"  # without its indent, nothing else says that its layout matters
             if inside.strip("`~$\n "):
                 self.blocks.append(Block("whole", code, 0, self._context()))
         self._code = None

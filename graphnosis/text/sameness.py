@@ -15,6 +15,7 @@ from graphnosis.text.doubt import (
     subject_words,
     with_subject_of,
 )
+from graphnosis.text.entries import are_same_entry
 from graphnosis.text.leaning import has_subject, is_order, is_personal, leans, leans_on_earlier
 from graphnosis.text.normal import normal_form, plain_text
 from graphnosis.text.parts import Part, Parts, parts_of
@@ -38,6 +39,8 @@ def may_ask(a: Utterance, b: Utterance) -> bool:
     """False when context alone makes the two different facts, so that a card would waste a person's time."""
     if not (_same_voice(a, b) or _same_voice(b, a)):
         return False
+    if not are_same_entry(a.heading, b.heading):
+        return False
     return _same_setting(a, b) or not (_leans(a.text) or _leans(b.text))
 
 
@@ -46,6 +49,8 @@ def _context_allows(redundant: Utterance, survivor: Utterance) -> bool:
         return False
     if _same_setting(redundant, survivor):
         return True
+    if not are_same_entry(redundant.heading, survivor.heading):
+        return False
     if _folded(redundant.heading) != _folded(survivor.heading) and (
         heading_frames(redundant.heading) or heading_frames(survivor.heading)
     ):

@@ -26,7 +26,7 @@ def test_code_and_rows_stay_whole(read_as):
     code = "```py\n# no heading\n\nif a:\n    b()\n" + "x = 1. Y = 2.\n" * 99 + "```"
     tables = "| Who | Age |\n|---|---|\n| Ana | 3 |\n\nx | y\n--|--\n1 | 2"
     found = read_as("a.md", f"{code}\n\n    a\n      b\n\n{tables}")
-    assert found.headed == [("", code), ("", "a\n  b"), ("Who | Age", "| Ana | 3 |"), ("x | y", "1 | 2")]
+    assert found.headed == [("", code), ("", "```\na\n  b\n```"), ("Who | Age", "| Ana | 3 |"), ("x | y", "1 | 2")]
 
 
 def test_a_heading_over_nothing_is_not_lost(read_as):
@@ -53,7 +53,7 @@ def test_restructured_text(read_as):
     )
     assert read_as("a.txt", text).headed == [
         ("Tools > Saws > cut(wood)", ".. function:: cut(wood)\nCuts wood, like so::"),
-        ("Tools > Saws > cut(wood)", "cut(a)\n\ncut(b)"),
+        ("Tools > Saws > cut(wood)", "```\ncut(a)\n\ncut(b)\n```"),
         ("Tools > Saws > cut(wood)", "It is loud.\n.. versionadded:: 3.2"),
         ("Tools > Saws", ".. note::\nWear gloves."),
     ]
