@@ -8,18 +8,37 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from graphnosis.model.links import MAKERS, RELATIONS, link_weight
+from graphnosis.model.links import MAKERS, RELATIONS
 from graphnosis.model.tables import KeyTable, LinkTable, MemoryTable, Ragged
 from graphnosis.store.database import Connection, Database, scalar
 from graphnosis.store.features import RAGGED_FIELDS, VECTOR_BYTES
 
-# Small enough that converting one chunk never holds the interpreter for long.
-_CHUNK = 10_000
-_MEMORY_FIELDS = {"engram": "i4", "root": "i4", "version": "i8", "rank": "i8", "confidence": "f8"}
+_CHUNK = 50_000
+
+
+def _position_in(field: str, choices: Sequence[str]) -> str:
+    return f"CASE {field} {' '.join(f'WHEN {choice!r} THEN {place}' for place, choice in enumerate(choices))} END"
+
+
+# Each array's type, and the integer that SQL gives for it. Fractions travel as billionths.
+_MEMORY_FIELDS = {
+    "engram": ("i4", "engram_id"),
+    "root": ("i4", "coalesce(root, 0)"),
+    "version": ("i8", "version"),
+    "rank": ("i8", "rank"),
+    "confidence": ("f8", "CAST(round(confidence * 1e9) AS INTEGER)"),
+}
 _LINK_FIELDS = {
-    "start": "i4", "end": "i4", "relation": "i1", "maker": "i1",
-    "weight": "f8", "standing": "?", "undone": "?", "created": "i8", "version": "i8",
-}  # fmt: skip
+    "start": ("i4", "start_id"),
+    "end": ("i4", "end_id"),
+    "relation": ("i1", _position_in("relation", RELATIONS)),
+    "maker": ("i1", _position_in("maker", MAKERS)),
+    "weight": ("f8", "CAST(round(iif(strengthened, link_weight(base, strengthened), base) * 1e9) AS INTEGER)"),
+    "standing": ("?", "NOT undone AND NOT withdrawn AND retired = ''"),
+    "undone": ("?", "undone"),
+    "created": ("i8", "created"),
+    "version": ("i8", "version"),
+}
 
 
 class _Growing:
@@ -69,39 +88,33 @@ class Index:
         with self._state_lock, self._database.read() as conn:
             memories = self._catch_up_memories(conn)
             if self._links_revision != memories.revision:
-                rows = conn.execute(
-                    """SELECT id, start_id, end_id, relation, maker, base, strengthened,
-                              NOT undone AND NOT withdrawn AND retired = '', undone, created, version
-                       FROM links WHERE version > ?""",
-                    (self._links_revision,),
-                )
-                size = scalar(conn, "SELECT coalesce(max(id), 0) + 1 FROM links")
-                self._links = _patched(self._links, _LINK_FIELDS, size, map(_link_columns, _chunks(rows)))
-                self._links_revision = memories.revision
+                changes = _changes(conn, "links", "version", self._links_revision, self._links, _LINK_FIELDS)
+                self._links, self._links_revision = replace(self._links, **changes), memories.revision
             return memories, self._links
 
     def vectors(self, memories: MemoryTable) -> NDArray[np.int8]:
         size = len(memories.root)
         with self._vector_lock:
             self._vectors.reserve(size)
-            for (blobs,) in self._new_rows("vectors", [f"coalesce(vector, zeroblob({VECTOR_BYTES}))"],
-                                           self._vectors.size, size):  # fmt: skip
-                self._vectors.extend(np.frombuffer(b"".join(blobs), np.int8).reshape(-1, VECTOR_BYTES))
+            fields = [_joined_blobs(f"coalesce(vector, zeroblob({VECTOR_BYTES}))")]
+            for (blob,) in self._new_rows("vectors", fields, self._vectors.size, size):
+                self._vectors.extend(np.frombuffer(blob, np.int8).reshape(-1, VECTOR_BYTES))
             return self._vectors.view(size)
 
     def keys(self, memories: MemoryTable) -> KeyTable:
         size = len(memories.root)
-        fields = [f"coalesce({name}, 0)" for name in self._scalars]
-        fields += [f"coalesce({name}, x'')" for name in self._ragged]
+        fields = [f"group_concat(coalesce({name}, 0))" for name in self._scalars]
+        for name in self._ragged:
+            fields += [f"group_concat(coalesce(length({name}), 0))", _joined_blobs(name)]
         with self._key_lock:
-            for columns in self._new_rows("features", fields, self._scalars["normal"].size, size):
-                for array, values in zip(self._scalars.values(), columns, strict=False):
-                    array.extend(values)
-                for (name, (offsets, items)), blobs in zip(self._ragged.items(), columns[3:], strict=True):
-                    dtype = np.dtype(RAGGED_FIELDS[name])
-                    sizes = np.fromiter(map(len, blobs), np.int64, len(blobs)) // dtype.itemsize
-                    offsets.extend(items.size + np.cumsum(sizes))
-                    items.extend(np.frombuffer(b"".join(blobs), dtype))
+            for row in self._new_rows("features", fields, self._scalars["normal"].size, size):
+                columns = iter(row)
+                for array in self._scalars.values():
+                    array.extend(_integers(next(columns)))
+                for offsets, items in self._ragged.values():
+                    dtype = items.view().dtype
+                    offsets.extend(items.size + np.cumsum(_integers(next(columns)) // dtype.itemsize))
+                    items.extend(np.frombuffer(next(columns) or b"", dtype))
             tables: dict[str, Any] = {name: array.view(size) for name, array in self._scalars.items()}
             for name, (offsets, items) in self._ragged.items():
                 bounds = offsets.view(size + 1)
@@ -109,61 +122,53 @@ class Index:
             return KeyTable(**tables)
 
     def _new_rows(self, table: str, fields: list[str], first: int, size: int) -> Iterator[Sequence[Any]]:
-        """One row for every memory id from `first`: an erased memory reads as empty."""
-        if first < size:
+        """Aggregates over every memory id from `first`, in order, a chunk at a time. An erased memory is empty."""
+        for start in range(first, size, _CHUNK):
             with self._database.read() as conn:
-                yield from _chunks(
-                    conn.execute(
-                        f"""WITH RECURSIVE ids(id) AS (SELECT ? UNION ALL SELECT id + 1 FROM ids WHERE id < ?)
-                            SELECT {", ".join(fields)} FROM ids LEFT JOIN {table} ON memory_id = id""",
-                        (first, size - 1),
-                    )
-                )
+                row = conn.execute(
+                    f"""WITH RECURSIVE ids(id) AS (SELECT ? UNION ALL SELECT id + 1 FROM ids WHERE id < ?)
+                        SELECT {", ".join(fields)} FROM ids LEFT JOIN {table} ON memory_id = id""",
+                    (start, min(start + _CHUNK, size) - 1),
+                ).fetchone()
+            yield row
 
     def _catch_up_memories(self, conn: Connection) -> MemoryTable:
         revision = scalar(conn, "SELECT revision FROM cortex")
         if revision != self._memories.revision:
-            rows = conn.execute(
-                "SELECT id, engram_id, coalesce(root, 0), version, rank, confidence FROM memories WHERE revised > ?",
-                (self._memories.revision,),
-            )
-            size = scalar(conn, "SELECT coalesce(max(id), 0) + 1 FROM memories")
-            patched = _patched(self._memories, _MEMORY_FIELDS, size, _chunks(rows))
-            self._memories = replace(patched, revision=revision)
+            changes = _changes(conn, "memories", "revised", self._memories.revision, self._memories, _MEMORY_FIELDS)
+            self._memories = replace(self._memories, revision=revision, **changes)
         return self._memories
 
 
-def _empty(fields: dict[str, str]) -> dict[str, Any]:
-    return {name: np.zeros(1, dtype) for name, dtype in fields.items()}
+def _empty(fields: dict[str, tuple[str, str]]) -> dict[str, Any]:
+    return {name: np.zeros(1, dtype) for name, (dtype, _) in fields.items()}
 
 
-def _chunks(cursor: Any) -> Iterator[Sequence[Any]]:
-    """The rows of a query as columns, a chunk at a time."""
-    while rows := cursor.fetchmany(_CHUNK):
-        yield list(zip(*rows, strict=True))
+def _changes(
+    conn: Connection, table: str, stamp: str, since: int, known: object, fields: dict[str, tuple[str, str]]
+) -> dict[str, Any]:
+    """Copies of the known arrays with the changed rows written in, or nothing when no row has changed.
+
+    SQLite joins each column into one string: that is quicker than a Python object for every cell, and
+    leaves the interpreter free to paint.
+    """
+    joined = ", ".join(f"group_concat({sql})" for _, sql in fields.values())
+    ids, *columns = conn.execute(
+        f"SELECT group_concat(id), {joined} FROM {table} WHERE {stamp} > ?", (since,)
+    ).fetchone()
+    if ids is None:
+        return {}
+    rows, arrays = _integers(ids), {}
+    for (name, (dtype, _)), column in zip(fields.items(), columns, strict=True):
+        old = getattr(known, name)
+        arrays[name] = np.pad(old, (0, max(rows.max() + 1 - len(old), 0)))
+        arrays[name][rows] = _integers(column) / 1e9 if dtype == "f8" else _integers(column)
+    return arrays
 
 
-def _link_columns(columns: Sequence[Any]) -> Sequence[Any]:
-    ids, start, end, relation, maker, base, strengthened, *flags = columns
-    weight = list(map(link_weight, base, strengthened))
-    return (
-        ids,
-        start,
-        end,
-        list(map(RELATIONS.index, relation)),
-        list(map(MAKERS.index, maker)),
-        weight,
-        *flags,
-    )
+def _integers(joined: str) -> NDArray[np.int64]:
+    return np.fromstring(joined, np.int64, sep=",")
 
 
-def _patched(table: Any, fields: dict[str, str], size: int, chunks: Iterator[Sequence[Any]]) -> Any:
-    """A copy of `table` with the changed rows written in, or `table` itself when there are none."""
-    arrays: dict[str, NDArray[Any]] = {}
-    for ids, *columns in chunks:
-        if not arrays:
-            arrays = {name: np.pad(old := getattr(table, name), (0, size - len(old))) for name in fields}
-        rows = np.array(ids)
-        for array, values in zip(arrays.values(), columns, strict=True):
-            array[rows] = values
-    return replace(table, **arrays) if arrays else table
+def _joined_blobs(field: str) -> str:
+    return f"CAST(group_concat({field}, '') AS BLOB)"

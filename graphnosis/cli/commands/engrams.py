@@ -1,5 +1,6 @@
 """Engrams and sources."""
 
+import sys
 from typing import Annotated
 
 import typer
@@ -57,7 +58,8 @@ def private(
 @command("delete", engram_commands)
 def delete(core: Core, name: str, yes: YesOption = False) -> Output:
     """Erase an engram and everything in it, after a backup."""
-    confirm(f"Erase {engrams.get(core, name).memories:,} live memories and the rest of this engram for good?", yes)
+    question = f"Erase {engrams.get(core, name).memories:,} live memories and the rest of this engram?"
+    confirm(question, yes or not sys.stdin.isatty())  # unlike an erase, it leaves a backup to go back to
     erased = engrams.delete(core, name)
     return Output({"name": name, "erased": erased, "notice": BACKUPS_NOTICE}, [f"Deleted {name}. {BACKUPS_NOTICE}"])
 
