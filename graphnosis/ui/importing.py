@@ -1,13 +1,13 @@
 """Choosing what to import, starting it, and showing the receipt."""
 
-import sys
 from functools import partial
 
-from PySide6.QtCore import QDir, QMimeData, QObject, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtWidgets import QWidget
 
 from graphnosis.cortex.importing import import_from
 from graphnosis.model.records import Receipt
+from graphnosis.ui import file_chooser
 from graphnosis.ui.presenters import receipt as wording
 from graphnosis.ui.session import Message, Session
 from graphnosis.ui.widgets.basics import STRETCH, Button, Label, column, field, frame, labelled, row
@@ -39,17 +39,9 @@ class Importer(QObject):
             self.start(locations, engram.currentText().strip() or None)
             dialog.accept()
 
-        def browse(mode: QFileDialog.FileMode) -> None:
-            chooser = QFileDialog(dialog, "Import", QDir.homePath())
-            chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            # A Linux desktop's own chooser adds what was picked to a plaintext list of recent files.
-            chooser.setOption(QFileDialog.Option.DontUseNativeDialog, sys.platform == "linux")
-            chooser.setFileMode(mode)
-            chooser.filesSelected.connect(start)
-            chooser.open()
-
-        files = Button("Choose files…", partial(browse, QFileDialog.FileMode.ExistingFiles), icon="memory")
-        folder = Button("Choose a folder…", partial(browse, QFileDialog.FileMode.Directory), icon="import")
+        browse = partial(file_chooser.choose_paths, dialog, "Import", chosen=start)
+        files = Button("Choose files…", partial(browse, file_chooser.FILES), icon="memory")
+        folder = Button("Choose a folder…", partial(browse, file_chooser.FOLDER), icon="import")
         go = Button("Import", lambda: start([address.text().strip()]), "primary")
         dialog.present(
             Label("Notes, documents, web pages and chat exports. You can also drop them on the window.", "muted"),

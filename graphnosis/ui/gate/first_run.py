@@ -4,22 +4,19 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
-from PySide6.QtWidgets import QGridLayout
-
 from graphnosis.cortex import core as cortex
 from graphnosis.ui.gate.page import Open, OpeningPage, Page
+from graphnosis.ui.gate.phrase import word_fields, word_grid
 from graphnosis.ui.presenters.gate import NewPhrase, passphrase_problem
-from graphnosis.ui.widgets.basics import Button, Label, field, labelled, row
-
-_WORDS_A_COLUMN = 6
+from graphnosis.ui.widgets.basics import Button, field, labelled
 
 
 class FirstRun(OpeningPage):
     """Nothing is written until the phrase is confirmed, so no cortex exists whose phrase was never seen."""
 
     def __init__(self, path: Path, open_with: Open) -> None:
-        super().__init__(open_with)
-        self._path, self._phrase, self._passphrase = path, NewPhrase(), ""
+        super().__init__(path, open_with)
+        self._phrase, self._passphrase = NewPhrase(), ""
         first, again = field("Passphrase", secret=True), field("Passphrase again", secret=True)
 
         def go_on() -> None:
@@ -42,22 +39,17 @@ class FirstRun(OpeningPage):
         )
 
     def _show_phrase(self) -> None:
-        grid = QGridLayout()
-        grid.setSpacing(6)
-        for place, word in enumerate(self._phrase.words):
-            across, down = divmod(place, _WORDS_A_COLUMN)
-            grid.addWidget(Label(f"{place + 1}.  {word}", "word", wrap=False), down, across)
         self.show_step(
             "Your recovery phrase",
             "If you forget your passphrase, these 24 words are the only way in. Write them down and keep them "
             "away from this computer. They are not shown again.",
-            grid,
+            word_grid(self._phrase),
             submit=Button("I have written them down", self._confirm_phrase, "primary"),
             width=600,
         )
 
     def _confirm_phrase(self) -> None:
-        fields = [field(f"Word {number}") for number in self._phrase.asked]
+        fields, laid_out = word_fields(self._phrase)
 
         def create() -> None:
             path, passphrase, phrase = self._path, self._passphrase, " ".join(self._phrase.words)
@@ -69,7 +61,7 @@ class FirstRun(OpeningPage):
         self.show_step(
             "Check your copy",
             "Type these three words from what you wrote down.",
-            row(*(labelled(each.accessibleName(), each) for each in fields)),
+            laid_out,
             submit=Button("Create my cortex", create, "primary"),
             others=(Button("Back to the phrase", self._show_phrase, "link"),),
             focus=fields[0],

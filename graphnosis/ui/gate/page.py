@@ -1,11 +1,14 @@
 """The centred card that every locked screen is."""
 
 from collections.abc import Callable
+from pathlib import Path
 
+from PySide6.QtCore import QEvent
 from PySide6.QtGui import QKeyEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from graphnosis.model.errors import GraphnosisError
+from graphnosis.ui.gate.doorway import Doorway
 from graphnosis.ui.keeper import Opener
 from graphnosis.ui.presenters.gate import refusal
 from graphnosis.ui.tasks import Failed
@@ -54,17 +57,33 @@ class Page(QWidget):
 class OpeningPage(Page):
     """A page that ends in an attempt to open the cortex."""
 
-    def __init__(self, open_with: Open) -> None:
+    def __init__(self, path: Path, open_with: Open) -> None:
         super().__init__()
-        self._open_with = open_with
+        self._path, self._open_with = path, open_with
+
+    @property
+    def busy(self) -> bool:
+        return not self._card.isEnabled()
+
+    def set_busy(self, busy: bool) -> None:
+        self.problem.say("")
+        self._card.setEnabled(not busy)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.ParentChange and self.parent() is not None:
+            doorway = Doorway.of(self)
+            self.arrived(doorway, doorway.arrive(self._path))
+        super().changeEvent(event)
+
+    def arrived(self, doorway: Doorway, at_start: bool) -> None:
+        """Called once the page is in the window, which may be hidden."""
 
     def attempt(self, opener: Opener) -> None:
-        self.problem.say("")
-        self._card.setEnabled(False)
+        self.set_busy(True)
         self._open_with(opener, self.refused)
 
     def refused(self, error: GraphnosisError) -> None:
-        self._card.setEnabled(True)
+        self.set_busy(False)
         self.problem.say(refusal(error))
         self.setFocus(Qt.FocusReason.TabFocusReason)  # which selects a field's text
 

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from graphnosis.cortex import health, history, memories, review, schedule, settings
+from graphnosis.cortex import health, history, local_model, memories, review, schedule
 from graphnosis.cortex.core import Core
 from graphnosis.model.health import WEIGHTS, HealthPart
 from graphnosis.scheduler.service import Scheduler, ScheduleRow
+from graphnosis.ui.presenters import model
 from graphnosis.ui.presenters.rows import Empty, Mark, Row, memory_row
 from graphnosis.ui.presenters.wording import ago, ahead, counted, excerpt, joined, sentence, span
 
@@ -30,6 +31,7 @@ class Upkeep(NamedTuple):
     activity: list[Row]
     schedule: list[tuple[tuple[str, ...], bool]]  # the cells, and whether the pass failed
     mode: str
+    model_failure: str
 
 
 def read_upkeep(core: Core, scheduler: Scheduler) -> Upkeep:
@@ -44,7 +46,8 @@ def read_upkeep(core: Core, scheduler: Scheduler) -> Upkeep:
         for each in schedule.activity(core)
     ]
     timetable = [(_cells(each, now, scheduler.paused), each.failed) for each in scheduler.timetable()]
-    return Upkeep([score for _, score in health.trend(core)], activity, timetable, _mode(core))
+    scores, mode = [score for _, score in health.trend(core)], local_model.mode(core)
+    return Upkeep(scores, activity, timetable, model.mode_line(mode), model.failure(mode))
 
 
 def part_title(name: str) -> str:
@@ -108,8 +111,3 @@ def _cells(each: ScheduleRow, now: float, paused: bool) -> tuple[str, ...]:
     upcoming = each.resting if each.next_run is None else "paused" if paused else ahead(each.next_run, now)
     last = "never" if each.last_run is None else ago(each.last_run, now)
     return each.title, span(each.every), sentence(last), sentence(each.result) or "–", sentence(upcoming)
-
-
-def _mode(core: Core) -> str:
-    model = settings.get(core, "model") if "model" in settings.SETTINGS else ""
-    return f"Local model: {excerpt(model, 60)}" if model else "Standalone: no model takes part"

@@ -1,11 +1,14 @@
 """First run and unlock: what is checked before a cortex is made, and what a refusal means."""
 
 import secrets
+from pathlib import Path
 
-from graphnosis.cortex.core import recovery_phrase
+from graphnosis.cortex.core import Core, recovery_phrase
+from graphnosis.cortex.passphrase import unlock_by_keychain
 from graphnosis.model.errors import DamagedCortexError, GraphnosisError, NewerFormatError, WrongPassphraseError
 
 _CONFIRMED_WORDS = 3
+_PHRASE_WORDS = 24
 
 
 class NewPhrase:
@@ -24,6 +27,16 @@ def passphrase_problem(first: str, again: str) -> str:
     if not first:
         return "Type a passphrase."
     return "" if first == again else "The two passphrases differ. Type them again."
+
+
+def is_phrase(secret: str) -> bool:
+    return len(secret.split()) == _PHRASE_WORDS
+
+
+def open_by_keychain(path: Path) -> Core:
+    if (core := unlock_by_keychain(path)) is None:
+        raise GraphnosisError("The keychain could not open your cortex. Type your passphrase.")
+    return core
 
 
 def refusal(error: GraphnosisError) -> str:

@@ -1,4 +1,4 @@
-"""What the Engrams and Upkeep pages of Settings show."""
+"""What the Engrams, Upkeep and General pages of Settings show."""
 
 from typing import Any, NamedTuple
 
@@ -9,6 +9,8 @@ from graphnosis.ui.presenters.rows import Empty, Mark, Row
 from graphnosis.ui.presenters.wording import excerpt, memories_counted
 
 NO_ENGRAMS = Empty("memory", "No engrams yet", "An engram is a collection, such as Work or Home.", "Create one")
+_GENERAL = ("idle-lock-minutes", "notifications")
+_ON_OTHER_PAGES = (*_GENERAL, "model-timeout")
 
 
 class Interval(NamedTuple):
@@ -38,7 +40,11 @@ def read_upkeep(core: Core) -> tuple[list[Interval], dict[str, Any]]:
         for state in schedule.pass_states(core)
     ]
     names = [name for name, setting in settings.SETTINGS.items() if not isinstance(setting.default, str)]
-    return intervals, {name: settings.get(core, name) for name in names}
+    return intervals, {name: settings.get(core, name) for name in names if name not in _ON_OTHER_PAGES}
+
+
+def read_general(core: Core) -> dict[str, Any]:
+    return {name: settings.get(core, name) for name in _GENERAL}
 
 
 def restore_intervals(core: Core) -> None:

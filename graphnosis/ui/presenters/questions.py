@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
-from graphnosis.cortex import lookalikes, memories, review
+from graphnosis.cortex import lookalikes, memories, proposals, review
 from graphnosis.cortex.beliefs import reading
 from graphnosis.cortex.core import Core
 from graphnosis.model.ids import is_id
@@ -22,6 +22,7 @@ class Answer:
     keep: str | None = None
     side: int | None = None  # the pane that its button stands under
     draft: str | None = None  # a text to edit before answering
+    draft_note: str = "This text takes the place of both memories. Undo brings them back."
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +32,15 @@ class Sweep:
     label: str
     source: str | None = None
     cause: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Proposed:
+    """Stands in the second pane, where there is no memory yet."""
+
+    pieces: Pieces
+    author: str
+    reason: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +55,9 @@ class Question:
     member: str | None = None  # on a card of several look-alikes, the one being compared with the first
     statement: str = ""  # what a card without memories is about
     note: str = ""  # said under the statement
+    title: str = ""  # in place of the card's reason
+    captions: tuple[str, str] = ("A", "B")
+    proposed: Proposed | None = None
 
     @property
     def quoted(self) -> list[str]:
@@ -132,8 +145,52 @@ def _prediction(core: Core, plain: Question) -> Question:
     )
 
 
+def _proposal(core: Core, plain: Question) -> Question:
+    if not plain.sides:
+        return plain
+    proposal, present = proposals.get(core, plain.card.id), plain.sides[0].text
+    answers = (
+        Answer("1", "Reject", "Rejected", "reject", side=0),
+        Answer("2", "Approve", "Approved", "approve", side=1),
+    )
+    before: Pieces = [(present, False)]
+    after: Pieces = [("Forget this memory. You could restore it from History.", False)]
+    edits = []
+    if proposal.text is not None:
+        before, after = word_diff(present, proposal.text)
+        note = "This text takes the memory's place. Undo brings the memory back."
+        edits.append(Answer("E", "Edit and approve", "Approved", "approve", draft=proposal.text, draft_note=note))
+    reason = f"Its reason: {excerpt(proposal.reason, 1000)}" if proposal.reason.strip() else "It gave no reason."
+    return replace(
+        plain,
+        mark=Mark("Proposal", "accent"),
+        prompt="Nothing changes unless you approve.",
+        pieces=(before,),
+        captions=("Now", "Proposed"),
+        proposed=Proposed(after, excerpt(proposal.assistant, 60), reason),
+        answers=(*answers, *edits),
+    )
+
+
+def _doubt(core: Core, plain: Question) -> Question:
+    title, _, loss = plain.card.reason.partition(": ")
+    return replace(
+        plain,
+        mark=Mark("Doubted merge", "warning"),
+        title=title,
+        prompt=excerpt(loss, 600) or "Was anything lost by merging these?",
+        captions=("Set aside", "Kept"),
+        answers=(
+            Answer("1", "Unmerge", "Unmerged", "unmerge", side=0),
+            Answer("2", "Keep merged", "Kept merged", "keep-merged", side=1),
+        ),
+    )
+
+
 KINDS: dict[str, Callable[[Core, Question], Question]] = {
     "conflict": _conflict,
     "prediction": _prediction,
     "duplicate": _look_alike,
+    "proposal": _proposal,
+    "doubt": _doubt,
 }

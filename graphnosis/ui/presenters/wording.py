@@ -30,6 +30,12 @@ def memories_counted(count: int) -> str:
     return counted(count, "memory", "memories")
 
 
+def size(count: int) -> str:
+    if count >= 10**9:
+        return f"{count / 10**9:.1f} GB"
+    return f"{count / 10**6:.0f} MB" if count >= 10**6 else f"{count / 10**3:.0f} kB"
+
+
 def day(iso: str) -> str:
     try:
         read = date.fromisoformat(day_of(iso))

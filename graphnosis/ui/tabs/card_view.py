@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from graphnosis.model.records import Memory
 from graphnosis.text.differences import Pieces
-from graphnosis.ui.presenters.questions import Answer, Question, Sweep
+from graphnosis.ui.presenters.questions import Answer, Proposed, Question, Sweep
 from graphnosis.ui.presenters.wording import dated, excerpt, joined, sentence, sources_of
 from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Line, Part, column, frame, refill, row
 from graphnosis.ui.widgets.text import TextView
@@ -28,12 +28,18 @@ class Pane(QFrame):
         parts = (self._heading, self.text, frame(None, "rule"), origin, self.buttons)
         self.setLayout(column(*parts, spacing=10, margins=(16, 14), grow=self.text))
 
-    def show_memory(self, memory: Memory, pieces: Pieces) -> None:
+    def show_memory(self, memory: Memory, pieces: Pieces, caption: str = "") -> None:
         self.text.show_pieces(pieces)
-        self._heading.say(joined(self._letter, excerpt(memory.heading or "")))
+        self._heading.say(joined(caption or self._letter, excerpt(memory.heading or "")))
         self._source.say(sources_of(memory))
         speaker, confidence = excerpt(memory.speaker or "", 30), f"confidence {memory.confidence:.0%}"
         self._facts.setText(sentence(joined(speaker, dated(memory), confidence)))
+
+    def show_proposed(self, proposed: Proposed, caption: str) -> None:
+        self.text.show_pieces(proposed.pieces)
+        self._heading.say(caption)
+        self._source.say(proposed.author)
+        self._facts.setText(proposed.reason)
 
     def show_statement(self, text: str, note: str) -> None:
         self.text.show_text(text)
@@ -65,17 +71,22 @@ class CardView(QWidget):
         if (question, outcome) == self._shown:
             return
         self._shown = (question, outcome)
-        self._reason.setText(sentence(excerpt(question.card.reason, 160)))
+        self._reason.setText(sentence(excerpt(question.title or question.card.reason, 160)))
         self._prompt.setText(joined(excerpt(question.card.engram, 40), outcome or question.prompt))
         answers = () if outcome else question.answers
         if not question.sides:
             self.panes[0].show_statement(question.statement or question.card.reason, question.note)
-        short = all(len(side.text) + 40 * side.text.count("\n") <= _SHORT_TEXT for side in question.sides)
+        texts = [side.text for side in question.sides]
+        if question.proposed:
+            texts.append("".join(piece for piece, _ in question.proposed.pieces) + question.proposed.reason)
+        short = all(len(text) + 40 * text.count("\n") <= _SHORT_TEXT for text in texts)
         for side, pane in enumerate(self.panes):
             pane.setMaximumHeight(_SHORT_PANE if short else self.maximumHeight())
-            pane.setVisible(side < max(len(question.sides), 1))
+            pane.setVisible(side < max(len(texts), 1))
             if side < len(question.sides):
-                pane.show_memory(question.sides[side], question.pieces[side])
+                pane.show_memory(question.sides[side], question.pieces[side], question.captions[side])
+            elif question.proposed:
+                pane.show_proposed(question.proposed, question.captions[side])
             refill(pane.buttons, *(self._button(answer) for answer in answers if answer.side == side))
         shared: list[Part] = [self._button(answer) for answer in answers if answer.side is None]
         skip = Button(f"{'Next' if outcome else 'Skip'}  (S)", self.skipped.emit, "quiet")

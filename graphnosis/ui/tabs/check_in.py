@@ -127,7 +127,7 @@ class CheckInTab(Tab):
                 self,
                 self.session,
                 answer.label,
-                "This text takes the place of both memories. Undo brings them back.",
+                answer.draft_note,
                 answer.draft,
                 lambda core, text: questions.settle(core, question, answer, text),
                 said,

@@ -1,4 +1,4 @@
-"""History: the journal with Undo, and the forgotten with Restore. Each is one of its PAGES."""
+"""History: the journal with Undo, the forgotten with Restore, and the other PAGES."""
 
 from functools import partial
 
@@ -6,12 +6,14 @@ from graphnosis.ui.presenters import journal
 from graphnosis.ui.presenters.rows import Row
 from graphnosis.ui.session import Session
 from graphnosis.ui.tabs.base import MARGINS, Tab
+from graphnosis.ui.tabs.history_pages import AccessPage, BackupsPage
 from graphnosis.ui.tabs.memories import actions
+from graphnosis.ui.tabs.memories.listed import memory_list
 from graphnosis.ui.tabs.memories.tab import MemoriesTab
 from graphnosis.ui.widgets.basics import STRETCH, Choice, Label, column, frame, row
 from graphnosis.ui.widgets.dialog import Dialog
 from graphnosis.ui.widgets.pages import Pages
-from graphnosis.ui.widgets.rows import PagedList, RowList
+from graphnosis.ui.widgets.rows import PagedList
 
 
 class JournalPage(Tab):
@@ -46,12 +48,9 @@ class JournalPage(Tab):
 
     def _open(self, chosen: Row) -> None:
         def show(rows: list[Row]) -> None:
-            dialog, listing = Dialog(self, "What this change touched", 660), RowList("Memories", lines=2)
-            listing.show_rows(rows)
-            listing.opened.connect(lambda memory: self.session.memory_wanted.emit(memory.key))
-            listing.opened.connect(dialog.accept)
+            dialog = Dialog(self, "What this change touched", 660)
             about = Label(f"{chosen.text}. {journal.touched_heading(chosen.subject)}", "muted")
-            dialog.present(about, frame(column(listing, margins=(4, 4))))
+            dialog.present(about, memory_list(dialog, self.session, "Memories", rows))
 
         if chosen.subject.memories:
             self.session.read(self, partial(journal.touched_rows, operation=chosen.subject), show)
@@ -77,6 +76,8 @@ class ForgottenPage(Tab):
 PAGES: tuple[type[Tab], ...] = (
     JournalPage,
     ForgottenPage,
+    BackupsPage,
+    AccessPage,
 )
 
 

@@ -8,10 +8,10 @@ from graphnosis.ui.widgets.rows import PagedList
 
 
 class Card(QFrame):
-    def __init__(self, session: Session, title: str) -> None:
+    def __init__(self, session: Session, title: str, lines: int = 1) -> None:
         super().__init__()
         self.session = session
-        self.heading, self.rows = Line(title, "heading"), PagedList(session, title)
+        self.heading, self.rows = Line(title, "heading"), PagedList(session, title, lines)
         self.head = row(self.heading, margins=(10, 2), grow=self.heading)
         self.setProperty("role", "panel")
         self.setFixedHeight(236)

@@ -14,6 +14,7 @@ from graphnosis.ui.tabs.consolidation.card import Card
 from graphnosis.ui.tabs.consolidation.goals import GoalsCard
 from graphnosis.ui.tabs.consolidation.healing import HealingCard
 from graphnosis.ui.tabs.consolidation.health import HealthPanel
+from graphnosis.ui.tabs.consolidation.insights import InsightsCard
 from graphnosis.ui.widgets.basics import STRETCH, Label, Line, column, frame, row, scrolling
 from graphnosis.ui.widgets.empty import OrEmpty
 from graphnosis.ui.widgets.rows import RowList
@@ -21,6 +22,7 @@ from graphnosis.ui.widgets.rows import RowList
 CARDS: tuple[Callable[[Session], Card], ...] = (
     HealingCard,
     GoalsCard,
+    InsightsCard,
 )
 _CLOCK_MS = 30_000
 _COLUMN_SHARES = (3, 2, 3, 9, 3)
@@ -30,6 +32,7 @@ class SchedulePanel(QFrame):
     def __init__(self, tending: bool) -> None:
         super().__init__()
         self._mode, self._grid = Label("", "muted", wrap=False), QGridLayout()
+        self._failure = Label("", "danger")
         self._cells: dict[tuple[int, int], Label] = {}
         self._grid.setHorizontalSpacing(16)
         self._grid.setVerticalSpacing(9)
@@ -39,10 +42,12 @@ class SchedulePanel(QFrame):
         elsewhere = [] if tending else [Label("Another Graphnosis process is running these passes.", "warning")]
         head = row(Label("Schedule", "heading", wrap=False), STRETCH, self._mode)
         self.setProperty("role", "panel")
-        self.setLayout(column(head, *elsewhere, self._grid, spacing=12, margins=(18, 14)))
+        self.setLayout(column(head, *elsewhere, self._failure, self._grid, spacing=12, margins=(18, 14)))
+        self._failure.hide()
 
     def show_upkeep(self, upkeep: Upkeep) -> None:
         self._mode.setText(upkeep.mode)
+        self._failure.say(upkeep.model_failure)
         for down, (cells, failed) in enumerate(upkeep.schedule, 1):
             for across, text in enumerate(cells):
                 role = "danger" if failed else "muted" if across else ""

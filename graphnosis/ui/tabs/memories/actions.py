@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from graphnosis.cortex import forgetting, links, memories, sources
+from graphnosis.cortex import forgetting, links, sources
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.forgetting import Erasure
 from graphnosis.model.errors import InvalidInputError
@@ -13,24 +13,15 @@ from graphnosis.model.records import Memory, SourceRef
 from graphnosis.ui.presenters import inspecting
 from graphnosis.ui.presenters.wording import excerpt, memories_counted
 from graphnosis.ui.session import Session
+from graphnosis.ui.tabs.memories.correcting import CorrectionForm
 from graphnosis.ui.widgets.basics import Choice, Label, Part, column, frame, labelled
-from graphnosis.ui.widgets.dialog import Form, Work, ask_for_text, engram_field
+from graphnosis.ui.widgets.dialog import Form, Work, engram_field
 from graphnosis.ui.widgets.picker import MemoryPicker
 from graphnosis.ui.widgets.text import TextView
 
 
 def correct(parent: QWidget, session: Session, memory: Memory, show: Callable[[str], None]) -> None:
-    ask_for_text(
-        parent,
-        session,
-        "Correct",
-        "The new text takes its place. The old one stays in History.",
-        memory.text,
-        lambda core, text: memories.correct(core, memory.id, text),
-        "Corrected.",
-        lambda new: show(new.id),
-        partial(show, memory.id),
-    )
+    CorrectionForm(parent, session, memory, show)
 
 
 def forget(session: Session, target: str) -> None:

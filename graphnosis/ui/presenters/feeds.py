@@ -1,0 +1,49 @@
+"""Feeds and watched folders in words."""
+
+from graphnosis.cortex import subscriptions
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.polling import Check
+from graphnosis.cortex.subscriptions import Subscription
+from graphnosis.ui.presenters.rows import Empty, Mark, Row
+from graphnosis.ui.presenters.wording import excerpt, joined, memories_counted, moment, sentence
+
+NONE_YET = Empty(
+    "import", "No feeds or folders yet", "Follow a site or a folder, and what is new comes in by itself.", "Add a feed"
+)
+_LISTED = 50
+
+
+def rows(core: Core, offset: int, limit: int) -> list[Row]:
+    return [
+        Row(
+            each.id,
+            excerpt(each.title or each.location),
+            joined(excerpt(each.engram, 30), excerpt(each.result) if each.last_check else "not checked yet"),
+            (Mark(sentence(each.kind)),) + (Mark("Failed", "danger"),) * each.failed,
+            dim=bool(each.resting),
+            subject=each,
+        )
+        for each in subscriptions.listing(core)[offset : offset + limit]
+    ]
+
+
+def details(chosen: Subscription) -> str:
+    lines = [chosen.location]
+    if chosen.last_check:
+        lines.append(f"Checked {moment(chosen.last_check)}: {chosen.result}")
+    if chosen.resting:
+        lines.append(f"Resting: {chosen.resting}.")
+    elif chosen.last_check and chosen.next_check:
+        lines.append(f"Next check: {moment(chosen.next_check)}")
+    if gone := chosen.vanished:
+        more = f" and {len(gone) - _LISTED:,} more" if len(gone) > _LISTED else ""
+        lines.append(f"Gone from the folder, with their memories kept: {', '.join(gone[:_LISTED])}{more}")
+    return "\n".join(lines)
+
+
+def summary(checks: list[Check]) -> str:
+    added = f"{memories_counted(sum(each.receipt.added for each in checks))} added"
+    if any(each.receipt.cancelled for each in checks):
+        return f"Check cancelled: {added}."
+    failed = [each.subscription for each in checks if each.subscription.failed]
+    return f"Checked {len(checks):,}: {added}." + (f" {len(failed):,} failed: {failed[0].result}" if failed else "")

@@ -1,0 +1,100 @@
+"""Settings: feeds and watched folders."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QFileDialog
+
+from graphnosis.cortex import polling, subscriptions
+from graphnosis.cortex.subscriptions import Subscription
+from graphnosis.ui import file_chooser
+from graphnosis.ui.presenters import feeds
+from graphnosis.ui.session import Message, Session
+from graphnosis.ui.settings.page import Progress
+from graphnosis.ui.tabs.base import Tab
+from graphnosis.ui.widgets.basics import STRETCH, Button, Label, column, field, frame, labelled, row
+from graphnosis.ui.widgets.dialog import Form, Work, engram_field
+from graphnosis.ui.widgets.rows import PagedList
+from graphnosis.ui.widgets.text import TextView
+
+
+class FeedsPage(Tab):
+    title = "Feeds and folders"
+    follows_every_write = True
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.rows = PagedList(session, "Subscriptions")
+        self._details = TextView("Details", tallest=90)
+        check, check_all = Button("Check now", self._check_chosen, icon="scan"), Button("Check all", self._check)
+        self._progress = Progress(session, "Checking feeds", check, check_all)
+        buttons = row(check, check_all, STRETCH, Button("Remove", self._remove, "danger", "close"))
+        chosen = column(self._details, self._progress, buttons, spacing=10, margins=(10, 6))
+        self._controls = frame(column(frame(None, "rule"), chosen), "")
+        head = row(
+            Label(self.title, "heading", wrap=False),
+            STRETCH,
+            Button("Add a feed", self._add_feed, "link", "add"),
+            Button("Watch a folder", self._add_folder, "link", "add"),
+            margins=(10, 2),
+        )
+        self.setLayout(column(frame(column(head, self.rows, self._controls, margins=(8, 10), grow=self.rows))))
+        self._controls.hide()
+        self.rows.loaded.connect(self._show_chosen)
+        self.rows.list.chosen.connect(self._show_chosen)
+
+    def refresh(self) -> None:
+        self.rows.show_pages(feeds.rows, feeds.NONE_YET, self._add_feed, keep_place=True)
+
+    def _chosen(self) -> Subscription | None:
+        current = self.rows.list.current
+        return current.subject if current else None
+
+    def _show_chosen(self) -> None:
+        listing = self.rows.list
+        if listing.rows and listing.current is None:
+            listing.select(listing.rows[0].key)
+        chosen = self._chosen()
+        self._controls.setVisible(chosen is not None)
+        self._details.show_text(feeds.details(chosen) if chosen else "")
+
+    def _add_feed(self) -> None:
+        about = "An RSS or Atom address, or an OPML file that lists several. New entries become memories."
+        self._ask(subscriptions.FEED, "Add a feed", about, "Address or OPML file", file_chooser.FILE)
+
+    def _add_folder(self) -> None:
+        about = "New and changed files are imported. If a file goes, its memories stay."
+        self._ask(subscriptions.FOLDER, "Watch a folder", about, "Folder", file_chooser.FOLDER)
+
+    def _ask(self, kind: str, title: str, about: str, name: str, mode: QFileDialog.FileMode) -> None:
+        form, engram = Form(self, self.session, title, 560), engram_field(self.session)
+        place = field(name, "https://…" if kind == subscriptions.FEED else "")
+        browse = Button("Choose…", lambda: file_chooser.choose_paths(form, title, mode, lambda p: place.setText(p[0])))
+
+        def work() -> Work:
+            add = subscriptions.add_feeds if kind == subscriptions.FEED else subscriptions.add_folder
+            where, home = place.text().strip(), engram.currentText().strip() or None
+            return lambda core: add(core, where, home)
+
+        form.ask(
+            Label(about, "muted"),
+            column(Label(name, "caption"), row(place, browse, grow=place), spacing=4),
+            labelled("Into the engram (pick one, or type a new name)", engram),
+            verb="Add",
+            work=work,
+            said="Added. Upkeep checks it shortly.",
+        )
+        place.setFocus()
+
+    def _check_chosen(self) -> None:
+        if chosen := self._chosen():
+            self._check(chosen.id)
+
+    def _check(self, which: str | None = None) -> None:
+        self._progress.start(
+            lambda core, job: polling.check(core, which, job=job),
+            lambda checks: Message(feeds.summary(checks), failure=any(each.subscription.failed for each in checks)),
+        )
+
+    def _remove(self) -> None:
+        if chosen := self._chosen():
+            self.session.change(partial(subscriptions.remove, which=chosen.id), "Removed. Its memories stay.")

@@ -1,0 +1,45 @@
+"""Settings: the idle lock, notifications, and start at login."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox
+
+from graphnosis.model.errors import GraphnosisError
+from graphnosis.ui import login_item
+from graphnosis.ui.presenters import preferences
+from graphnosis.ui.session import Session
+from graphnosis.ui.settings.page import SettingsPage, section, setting_control
+
+
+class GeneralPage(SettingsPage):
+    title = "General"
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        session.changed.disconnect(self.invalidate)  # a pass must not redraw a field that is being typed in
+
+    def refresh(self) -> None:
+        self.session.read(self, lambda core: (preferences.read_general(core), login_item.is_enabled()), self._show)
+
+    def _show(self, read: tuple[dict[str, Any], bool]) -> None:
+        values, at_login = read
+        controls = {name: setting_control(self.session, name, value) for name, value in values.items()}
+        login = QCheckBox("Start Graphnosis when I log in")
+        login.setChecked(at_login)
+        login.toggled.connect(self._set_login)
+        self.show_sections(
+            section(
+                "Idle lock",
+                "While the cortex is locked, upkeep stops and assistants cannot reach it.",
+                controls["idle-lock-minutes"],
+            ),
+            section("Notifications", "They never show the text of a memory.", controls["notifications"]),
+            section("Start at login", "It still has to be unlocked, by your passphrase or by the keychain.", login),
+        )
+
+    def _set_login(self, enabled: bool) -> None:
+        def refused(error: GraphnosisError) -> None:
+            self.session.complain(error)
+            self.reread()
+
+        self.session.change(lambda _: login_item.set_enabled(enabled), failed=refused)

@@ -1,0 +1,60 @@
+"""The Insights card: what the local model noticed, and the memories that it cites."""
+
+from collections.abc import Callable
+from functools import partial
+
+from graphnosis.cortex import insights
+from graphnosis.cortex.core import Core
+from graphnosis.cortex.insights import Insight
+from graphnosis.ui.presenters import model
+from graphnosis.ui.presenters.rows import Empty, Row
+from graphnosis.ui.session import Session
+from graphnosis.ui.settings.dialog import SettingsDialog
+from graphnosis.ui.settings.model import ModelPage
+from graphnosis.ui.tabs.consolidation.card import Card
+from graphnosis.ui.tabs.memories.listed import memory_list
+from graphnosis.ui.widgets.basics import STRETCH, Button, Label
+from graphnosis.ui.widgets.dialog import Dialog
+from graphnosis.ui.widgets.text import TextView
+
+
+class InsightsCard(Card):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session, "Insights", lines=2)
+        self.rows.list.opened.connect(self._open)
+
+    def refresh(self) -> None:
+        self.session.read(self, model.why_no_insights, self._list)
+
+    def _list(self, empty: Empty) -> None:
+        act = self.session.scan_now if empty is model.NONE_YET else self._choose_model
+        self.rows.show_pages(model.insight_rows, empty, act, keep_place=True)
+
+    def _choose_model(self) -> None:
+        SettingsDialog(self, self.session, ModelPage)
+
+    def _open(self, chosen: Row) -> None:
+        work = partial(model.cited_rows, insight=chosen.subject)
+        self.session.read(self, work, partial(self._show, chosen.subject), topic="cited")
+
+    def _show(self, insight: Insight, cited: list[Row]) -> None:
+        dialog = Dialog(self, insights.KINDS[insight.kind], 660)
+
+        def answer(work: Callable[[Core, str], str], said: str) -> None:
+            self.session.change(lambda core: work(core, insight.id), said)
+            dialog.accept()
+
+        close = Button("Close", dialog.reject)
+        dialog.present(
+            TextView("Insight", insight.text, tallest=160, role="large"),
+            Label(model.origin(insight), "muted"),
+            Label("The memories that it cites", "section"),
+            memory_list(dialog, self.session, "Cited memories", cited),
+            buttons=(
+                Button("Dismiss", partial(answer, insights.dismiss, "Insight dismissed."), name="Dismiss the insight"),
+                STRETCH,
+                close,
+                Button("Keep as a hypothesis", partial(answer, insights.keep, "Kept, under Beliefs."), "primary"),
+            ),
+        )
+        close.setFocus()
