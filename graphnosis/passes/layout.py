@@ -11,6 +11,7 @@ Points = NDArray[np.float64]
 GAP = 1.0  # the least distance between two nodes
 _ROOM = 1.25  # the side of the square that a node gets, on average
 _WIDE = 1.5  # the picture is about this much wider than it is high
+_MOST_STRETCH = 2.0  # of a flat group, to make room for its labels
 
 
 def place(count: int, edges: Sequence[tuple[int, int]]) -> list[tuple[float, float]]:
@@ -44,12 +45,13 @@ def _sprung(count: int, edges: list[tuple[int, int]]) -> Points:
     along = points[other] - points[one]
     reach = math.hypot(*along)
     turned = np.stack([(points * along).sum(axis=1), (points * (-along[1], along[0])).sum(axis=1)], axis=1)
+    turned[:, 1] *= min(max(np.ptp(turned[:, 0]) / _WIDE / max(np.ptp(turned[:, 1]), 1e-9), 1), _MOST_STRETCH)
     return _spread(turned / reach**2 * _ROOM * (math.sqrt(2.6 * count) - 1))
 
 
 def _spread(points: Points) -> Points:
     """Moves each node, from the middle outwards, to the nearest place that is clear of those before it."""
-    points = points - points.mean(axis=0)
+    points = np.array(points - points.mean(axis=0))
     order = np.argsort((points**2).sum(axis=1), kind="stable")
     offsets = _nearest_first(math.sqrt(len(points)) + 2, 0.25, 1)
     for done, node in enumerate(order[1:], 1):
@@ -70,7 +72,7 @@ def _first_clear(taken: Points, moving: Points, offsets: Points, gap: float) -> 
         clear = _distances(tried.reshape(-1, 2), taken).reshape(len(batch), -1).min(axis=1) >= gap
         if clear.any():
             return np.array(tried[clear.argmax()])
-    return moving + np.array([taken[:, 0].max() - moving[:, 0].min() + gap, 0])
+    return np.array(moving + np.array([taken[:, 0].max() - moving[:, 0].min() + gap, 0]))
 
 
 def _nearest_first(reach: float, step: float, wide: float) -> Points:

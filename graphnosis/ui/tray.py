@@ -32,13 +32,13 @@ class Tray(QSystemTrayIcon):
         menu.addAction("Open Graphnosis", come_forward)
         self._waiting = menu.addAction("", self._check_in)
         menu.addSeparator()
-        self._scan = menu.addAction("Scan now", lambda: self._session and self._session.scan_now())
-        self._pause = menu.addAction("", lambda: self._session and self._session.toggle_pause())
+        self._scan = menu.addAction("Scan now", partial(self._ask, Session.scan_now))
+        self._pause = menu.addAction("", partial(self._ask, Session.toggle_pause))
         self._lock = menu.addAction("Lock", lock)
         menu.addSeparator()
         menu.addAction("Quit", leave)
         self.setContextMenu(menu)
-        self.activated.connect(lambda reason: reason == self.ActivationReason.Trigger and come_forward())
+        self.activated.connect(self._open_on_click)
         self.messageClicked.connect(come_forward)
         self.notified.connect(lambda text: self.showMessage("Graphnosis", text, self.icon()))
         self.follow(None)
@@ -56,7 +56,7 @@ class Tray(QSystemTrayIcon):
         """Only while the window is not in use, since its foot says as much."""
         if self._session and not self._window.isActiveWindow():
             wanted = partial(settings.get, name="notifications")
-            self._session.read(self, wanted, lambda on: on and self.notified.emit(text), topic=text)
+            self._session.read(self, wanted, lambda on: self.notified.emit(text) if on else None, topic=text)
 
     def _count_cards(self) -> None:
         if self._session:
@@ -80,6 +80,14 @@ class Tray(QSystemTrayIcon):
         self._pause.setEnabled(bool(session and session.tending))
         for action in (self._scan, self._lock):
             action.setEnabled(session is not None)
+
+    def _ask(self, act: Callable[[Session], None]) -> None:
+        if self._session:
+            act(self._session)
+
+    def _open_on_click(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self._come_forward()
 
     def _check_in(self) -> None:
         if self._session:

@@ -1,6 +1,7 @@
 """What must hold on every tab."""
 
 import threading
+from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
@@ -31,8 +32,9 @@ def test_awkward_text_stays_text_and_breaks_no_layout(unlock, core, kind):
     goals.add(core, name, name)
     scan(core)
     driver = unlock()
-    for tab in TABS:
-        driver.show_tab(tab.title)
+    screens = [partial(driver.show_tab, tab.title) for tab in TABS]
+    for show in (*screens, partial(driver.fill, "Search or ask", f"{name} tail")):
+        show()
         driver.window.grab()
         assert (driver.window.width(), driver.window.height()) == (1100, 700)
         assert driver.workspace.minimumSizeHint().width() <= 1100

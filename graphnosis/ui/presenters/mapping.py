@@ -26,7 +26,7 @@ NO_COMMUNITIES = Empty(
 class Place(NamedTuple):
     depth: Literal["communities", "members", "neighbourhood"] = "communities"
     memory: str = ""
-    title: str = "Communities"
+    title: str = "What belongs together"
 
 
 class View(NamedTuple):

@@ -39,7 +39,9 @@ class Ring(QWidget):
             font.setWeight(QFont.Weight.DemiBold)
             painter.setFont(font)
             painter.setPen(theme.colour("faint" if self.score is None else "text"))
-            painter.drawText(area.translated(0, -7), Qt.AlignmentFlag.AlignCenter, str(self.score or 0))
+            painter.drawText(
+                area.translated(0, -7), Qt.AlignmentFlag.AlignCenter, "–" if self.score is None else str(self.score)
+            )
 
 
 class Meter(QWidget):

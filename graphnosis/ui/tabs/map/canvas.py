@@ -13,7 +13,12 @@ Key = Qt.Key
 ZOOM_STEP = 1.25
 _PAN_STEP = 60
 _DRAG_FROM = 4
-_ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}
+_ARROWS: dict[int, tuple[int, int]] = {
+    Key.Key_Left: (-1, 0),
+    Key.Key_Right: (1, 0),
+    Key.Key_Up: (0, -1),
+    Key.Key_Down: (0, 1),
+}
 
 
 class Canvas(QWidget):
@@ -88,7 +93,7 @@ class Canvas(QWidget):
             self.fit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        key = Key(event.key())
+        key = event.key()
         if key in _ARROWS and event.modifiers() & Qt.KeyboardModifier.ShiftModifier:
             self.pan(QPointF(*_ARROWS[key]) * -_PAN_STEP)
         elif key in _ARROWS and self.selected:

@@ -8,7 +8,7 @@ from graphnosis.ui import theme
 from graphnosis.ui.presenters.mapping import HUES, ORIGIN_WORDS, View
 from graphnosis.ui.presenters.wording import excerpt
 from graphnosis.ui.tabs.map.scene import link_pen
-from graphnosis.ui.widgets.basics import STRETCH, Label, Line, Part, column, refill, row
+from graphnosis.ui.widgets.basics import STRETCH, Label, Part, column, refill, row
 
 
 class Dot(QWidget):
@@ -41,18 +41,26 @@ class Legend(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._engrams, self._origins = row(spacing=14), row(spacing=14)
-        self.setLayout(column(self._engrams, self._origins, spacing=4, margins=(4, 0)))
+        self._strength = _word("Thicker links are stronger")
+        self.setLayout(
+            column(row(self._engrams, self._strength, grow=self._engrams), self._origins, spacing=4, margins=(4, 0))
+        )
 
     def show_view(self, view: View) -> None:
         engrams = [_key(Dot(tone), excerpt(name, 14)) for name, tone in view.tones.items()]
-        others = [Line(f"and {len(engrams) - HUES:,} more", "caption")] if len(engrams) > HUES else []
-        refill(self._engrams, *engrams[:HUES], *others, *[STRETCH] * (not others))
+        others = [_word(f"and {len(engrams) - HUES:,} more")] if len(engrams) > HUES else []
+        refill(self._engrams, *engrams[:HUES], *others, STRETCH)
         present = {edge.origin for edge in view.drawn.edges}
         origins = [_key(Stroke(origin), word) for origin, word in ORIGIN_WORDS.items() if origin in present]
-        refill(self._origins, *origins, Line("A thicker line is a stronger link" if origins else "", "caption"))
+        refill(self._origins, *origins, STRETCH)
+        self._strength.setVisible(bool(origins))
 
 
 def _key(sign: QWidget, word: str) -> Part:
-    label = Label(word, "caption", wrap=False)
+    return row(sign, _word(word), spacing=5)
+
+
+def _word(text: str) -> Label:
+    label = Label(text, "caption", wrap=False)
     label.setMinimumWidth(10)  # a crowded legend is cut short, and does not widen the window
-    return row(sign, label, spacing=5)
+    return label

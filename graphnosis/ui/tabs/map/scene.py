@@ -20,11 +20,12 @@ _STROKES: dict[str, tuple[str, list[float]]] = {
     "model": ("danger", [8, 3, 2, 3]),
 }
 _LABEL_WIDTH = 150
+_CROWDED = 60  # edges
 _FITTED_SCALE, _MOST_SCALE = 120.0, 420.0  # pixels to a unit of the layout
-_EDGE_ROOM = (80, 44)
+_EDGE_ROOM = (84, 52)
 
 
-def link_pen(origin: str, weight: float, opacity: float = 0.75) -> QPen:
+def link_pen(origin: str, weight: float, opacity: float) -> QPen:
     tone, dashes = _STROKES[origin]
     ink, width = theme.colour(tone), 0.6 + 3.4 * weight**2
     ink.setAlphaF(opacity)
@@ -44,6 +45,7 @@ class Scene:
         self._radii = {node.id: fullest * max(math.sqrt(node.size / largest), 0.35) for node in drawn.nodes}
         self._metrics = QFontMetricsF(font)
         self._labels = {node.id: self._label(node) for node in drawn.nodes}
+        self._frame = QRectF()  # what the fitted view shows, in units of the layout
         self._placed: tuple[object, dict[str, QRectF]] = (None, {})
 
     def fit(self, area: QRectF) -> None:
@@ -53,6 +55,8 @@ class Scene:
         self.scale = max(min(across, down, _FITTED_SCALE), 4)
         self._least_scale = self.scale / 2
         self.origin = area.center() - QPointF(max(xs) + min(xs), max(ys) + min(ys)) * self.scale / 2
+        self._frame = QRectF((area.topLeft() - self.origin) / self.scale, area.size() / self.scale)
+        self._placed = (None, {})
 
     def zoom(self, factor: float, about: QPointF) -> None:
         scale = min(max(self.scale * factor, self._least_scale), _MOST_SCALE)
@@ -80,8 +84,10 @@ class Scene:
         if self._placed[0] != (self.scale, selected):
             discs = {node.id: self._disc(node) for node in self.drawn.nodes}
             taken, boxes = list(discs.values()), {}
+            frame = QRectF(self._frame.topLeft() * self.scale, self._frame.size() * self.scale)
             for key in sorted(self.nodes, key=lambda key: (key != selected, key != self.drawn.centre)):
                 sides = self._sides(discs[key], self._labels[key][1])
+                sides = list(filter(frame.contains, sides)) or sides
                 free = (box for box in sides if not any(map(box.intersects, taken)))
                 if box := next(free, sides[0] if key == selected else None):
                     boxes[key] = box
@@ -92,8 +98,9 @@ class Scene:
     def paint(self, painter: QPainter, selected: str | None) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(self.origin)
+        calm = 0.7 if len(self.drawn.edges) < _CROWDED else 0.4
         for edge in self.drawn.edges:
-            opacity = 0.6 if selected is None else 1 if selected in edge.ends else 0.35
+            opacity = 1 if selected in edge.ends else calm
             painter.setPen(link_pen(edge.origin, edge.weight, opacity))
             painter.drawLine(*(self._offset(self.nodes[end]) for end in edge.ends))
         for node in self.drawn.nodes:

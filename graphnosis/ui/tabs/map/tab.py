@@ -34,7 +34,7 @@ class MapTab(Tab):
         self._communities, self._inspector = RowList("Communities"), Inspector(session)
         self._title, self._summary = Line("", "heading"), Line("", "caption")
         self._back = Button("", self._go_back, "quiet", "back", "Back")
-        self._around = Button("Neighbourhood", self.canvas.open_selected, "link")
+        self._go_in = Button("", self.canvas.open_selected, "link")
         self._side = QStackedWidget()
         self._side.addWidget(frame(column(self._communities, margins=(6, 8)), ""))
         self._side.addWidget(self._inspector)
@@ -65,7 +65,7 @@ class MapTab(Tab):
         for button in (self._back, *zooms):
             button.setToolTip(button.accessibleName())
         words = column(self._title, self._summary, spacing=0, margins=(4, 0))
-        head = row(self._back, words, self._around, *zooms, spacing=2, grow=words)
+        head = row(self._back, words, self._go_in, *zooms, spacing=2, grow=words)
         picture = frame(column(head, self.canvas, self._legend, margins=(12, 10), grow=self.canvas))
         self._side_panel = frame(column(self._side))
         return row(picture, self._side_panel, spacing=12, grow=picture)
@@ -86,7 +86,7 @@ class MapTab(Tab):
         self._title.setText(view.place.title)
         self._summary.setText(mapping.summary(view))
         self._back.setVisible(deep)
-        self._around.setVisible(deep)
+        self._go_in.setText("Neighbourhood" if deep else "Open community")
         self._side.setCurrentIndex(deep)
         self._side_panel.setFixedWidth(372 if deep else 300)
         self._communities.show_rows([] if deep else [mapping.row_of(view.place, node) for node in view.drawn.nodes])
@@ -109,6 +109,7 @@ class MapTab(Tab):
             self._communities.select(node.id)
         else:
             self._inspector.open(node.id)
+        self._go_in.setVisible(node.id != self.view.drawn.centre)
         self.canvas.setAccessibleDescription(spoken := mapping.row_of(self.view.place, node).spoken)
         announce(self.canvas, spoken)
 
