@@ -45,6 +45,7 @@ class Page(QWidget):
         self._card.setFixedWidth(width)
         if self._focus:
             self.setFocusProxy(self._focus)
+            self._focus.show()  # or a window that is not active would not remember it
             self._focus.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -102,7 +102,7 @@ class Unlock(OpeningPage):
 
     def _hidden_remedies(self, secret: Callable[[], str]) -> list[Button]:
         self._remedies = {
-            DamagedKeyFileError: Button("Mend the key file (loses nothing)", lambda: self._mend_key(secret())),
+            DamagedKeyFileError: Button("Mend the key file", lambda: self._mend_key(secret())),
             DamagedCortexError: Button("Restore from a backup…", lambda: self._find_backups(secret())),
         }
         for remedy in self._remedies.values():

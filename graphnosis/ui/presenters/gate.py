@@ -5,7 +5,13 @@ from pathlib import Path
 
 from graphnosis.cortex.core import Core, recovery_phrase
 from graphnosis.cortex.passphrase import unlock_by_keychain
-from graphnosis.model.errors import DamagedCortexError, GraphnosisError, NewerFormatError, WrongPassphraseError
+from graphnosis.model.errors import (
+    DamagedCortexError,
+    DamagedKeyFileError,
+    GraphnosisError,
+    NewerFormatError,
+    WrongPassphraseError,
+)
 
 _CONFIRMED_WORDS = 3
 _PHRASE_WORDS = 24
@@ -43,6 +49,8 @@ def refusal(error: GraphnosisError) -> str:
     match error:
         case WrongPassphraseError():
             return f"{error} Try again."
+        case DamagedKeyFileError():
+            return "The key file is missing or damaged. Its spare copy can take its place, and no memory is lost."
         case DamagedCortexError():
             return f"{error} Your passphrase is not the problem, and nothing was changed."
         case NewerFormatError():

@@ -173,11 +173,11 @@ def _proposal(core: Core, plain: Question) -> Question:
 
 
 def _doubt(core: Core, plain: Question) -> Question:
-    title, _, loss = plain.card.reason.partition(": ")
+    loss = plain.card.reason.partition(": ")[2]
     return replace(
         plain,
         mark=Mark("Doubted merge", "warning"),
-        title=title,
+        title="The local model doubts this merge",
         prompt=excerpt(loss, 600) or "Was anything lost by merging these?",
         captions=("Set aside", "Kept"),
         answers=(

@@ -9,7 +9,7 @@ from graphnosis.ui.presenters.rows import Empty, Row
 from graphnosis.ui.presenters.wording import counted, joined, memories_counted, moment, sentence, size
 
 NO_BACKUPS = Empty("history", "No backups yet", "One is made and verified every day.", "Back up now")
-SET_ASIDE = "What was saved since then is not in it. The present files are set aside, and can be restored in turn."
+SET_ASIDE = "A backup lacks what was saved after it. The present files are set aside, so you can go back."
 _REASONS = {
     "daily": "Daily",
     "manual": "Made by you",

@@ -1,13 +1,12 @@
 """Settings: what to paste into an assistant, and what an assistant can then do."""
 
-from PySide6.QtGui import QFontDatabase, QGuiApplication
+from PySide6.QtGui import QGuiApplication
 
 from graphnosis.cortex.assisting.configuration import Configuration, configurations
 from graphnosis.ui.presenters import assistants
 from graphnosis.ui.session import Message, Session
-from graphnosis.ui.settings.page import SettingsPage, section
+from graphnosis.ui.settings.page import SettingsPage, command_view, section
 from graphnosis.ui.widgets.basics import STRETCH, Button, Choice, Label, column, frame, row
-from graphnosis.ui.widgets.text import TextView
 
 
 class AssistantsPage(SettingsPage):
@@ -16,9 +15,8 @@ class AssistantsPage(SettingsPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._client, self._where = Choice("Assistant", characters=16), Label("", "muted")
-        self._text, self._private = TextView("Configuration"), Label()
-        self._text.setFixedHeight(176)
-        self._text.document().setDefaultFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
+        self._text, self._private = command_view("Configuration"), Label()
+        self._text.setFixedHeight(204)
         self._client.currentIndexChanged.connect(self._show_client)
         self.show_sections(
             section(

@@ -25,6 +25,7 @@ class FeedsPage(Tab):
         super().__init__(session)
         self.rows = PagedList(session, "Subscriptions")
         self._details = TextView("Details", tallest=90)
+        self._details.setStyleSheet("QTextEdit { font-size: 9.5pt; }")
         check, check_all = Button("Check now", self._check_chosen, icon="scan"), Button("Check all", self._check)
         self._progress = Progress(session, "Checking feeds", check, check_all)
         buttons = row(check, check_all, STRETCH, Button("Remove", self._remove, "danger", "close"))

@@ -8,7 +8,7 @@ from graphnosis.model.errors import GraphnosisError
 from graphnosis.ui.presenters import model as presenter
 from graphnosis.ui.presenters.rows import Row
 from graphnosis.ui.session import Session
-from graphnosis.ui.settings.page import SettingsPage, section, setting_control
+from graphnosis.ui.settings.page import SettingsPage, command_view, section, setting_control
 from graphnosis.ui.widgets.basics import Button, Label, column, field, frame, refill, row
 from graphnosis.ui.widgets.rows import RowList
 
@@ -29,6 +29,7 @@ class ModelPage(SettingsPage):
         self._models.acted.connect(self._choose)
         self._models.opened.connect(self._choose)
         self._host.returnPressed.connect(self._find)
+        advice = command_view("Recommended models", presenter.ADVICE, tallest=80)
         self.show_sections(
             section(
                 self.title,
@@ -39,7 +40,11 @@ class ModelPage(SettingsPage):
                 self._failure,
                 self._timeout,
             ),
-            section("Recommended", "Install Ollama, then run one of these in a terminal.", Label(presenter.ADVICE)),
+            section(
+                "Recommended",
+                "Install Ollama, then run one of these in a terminal.",
+                frame(column(advice, margins=(12, 8)), "inset"),
+            ),
         )
         self._finding.hide()
         self._failure.hide()

@@ -5,7 +5,7 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtGui import QFontDatabase, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 from shiboken6 import isValid
 
@@ -16,6 +16,7 @@ from graphnosis.ui.foot import JobStrip
 from graphnosis.ui.session import Message, Session
 from graphnosis.ui.tabs.base import Tab
 from graphnosis.ui.widgets.basics import STRETCH, Label, Part, column, frame, refill, row, scrolling
+from graphnosis.ui.widgets.text import TextView
 
 R = TypeVar("R")
 
@@ -40,6 +41,14 @@ class SettingsPage(Tab):
 def section(title: str, about: str, *parts: Part) -> Part:
     words = column(Label(title, "heading"), *([Label(about, "muted")] if about else []), spacing=4)
     return column(words, *parts, spacing=10)
+
+
+def command_view(name: str, text: str = "", tallest: int = 0) -> TextView:
+    """For text to be pasted elsewhere."""
+    view = TextView(name, text, tallest)
+    family = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont).family()
+    view.setStyleSheet(f'QTextEdit {{ font-family: "{family}"; font-size: 9pt; }}')
+    return view
 
 
 class Progress(QWidget):
@@ -75,7 +84,10 @@ class Progress(QWidget):
             refill(self._place, self._strip)
         if running and self._strip:
             self._strip.show_progress()
-        self.setVisible(running is not None)
+        if running is None:
+            self.hide()
+        elif self.parent():  # without one it would open as a window
+            self.show()
         for starter in self._starters:
             starter.setEnabled(running is None)
 

@@ -21,7 +21,7 @@ class SecurityPage(SettingsPage):
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._state = Label("", "strong", wrap=False)
+        self._state = Label()
         self._on = Button("Turn on…", self._enable_keychain, name="Turn on the keychain")
         self._off = Button("Turn off", self._disable_keychain, name="Turn off the keychain")
         self.show_sections(
@@ -35,7 +35,7 @@ class SecurityPage(SettingsPage):
                 "The 24 words that open it if you forget the passphrase. Make new ones if yours are lost or were seen.",
                 row(Button(f"{_NEW_PHRASE}…", self._begin_phrase), STRETCH),
             ),
-            section("Keychain", _KEYCHAIN, row(self._on, self._off, self._state, STRETCH, spacing=12)),
+            section("Keychain", _KEYCHAIN, self._state, row(self._on, self._off, STRETCH)),
             section("Older backups", OLD_KEYS_NOTICE),
         )
         self._off.hide()
@@ -44,7 +44,7 @@ class SecurityPage(SettingsPage):
         self.session.read(self, lambda core: passphrase.uses_keychain(core.folder), self._show)
 
     def _show(self, enabled: bool) -> None:
-        self._state.setText("On: it unlocks at start" if enabled else "Off")
+        self._state.setText("It is on, and unlocks your cortex at start." if enabled else "It is off.")
         self._on.setVisible(not enabled)
         self._off.setVisible(enabled)
 
@@ -80,7 +80,7 @@ class SecurityPage(SettingsPage):
         go_on = Button("I have written them down", dialog.accept, "primary")
         dialog.accepted.connect(partial(self._confirm_phrase, phrase))
         dialog.present(
-            Label("Write these words down and keep them away from this computer. They are not shown again.", "muted"),
+            Label("Write these down, and keep them away from this computer. They are shown once.", "muted"),
             word_grid(phrase),
             buttons=(STRETCH, Button("Cancel", dialog.reject), go_on),
         )

@@ -13,6 +13,7 @@ class Card(QFrame):
         self.session = session
         self.heading, self.rows = Line(title, "heading"), PagedList(session, title, lines)
         self.head = row(self.heading, margins=(10, 2), grow=self.heading)
+        self.heading.setMinimumHeight(27)  # as high as a button, so that the headings line up
         self.setProperty("role", "panel")
         self.setFixedHeight(236)
         self.setLayout(column(self.head, self.rows, spacing=4, margins=(8, 10), grow=self.rows))

@@ -30,6 +30,7 @@ class CorrectionForm(Form):
         self._draft, self._note = Button("Draft with the model", self._start_draft), Label("", "caption")
         self._drafting = frame(column(row(self._instruction, self._draft, grow=self._instruction), self._note), "")
         self._drafting.hide()
+        self._note.hide()
         self.ask(
             Label("The new text takes its place. The old one stays in History.", "muted"),
             self._editor,
@@ -65,19 +66,19 @@ class CorrectionForm(Form):
 
         self._draft.setEnabled(False)
         self.problem.say("")
-        self._note.setText("The model is writing…")
+        self._note.say("The model is writing…")
         self.session.start_job(_DRAFTING, draft, lambda result: self._take(result) if isValid(self) else None)
 
     def _take(self, result: Draft | GraphnosisError) -> None:
         self._draft.setEnabled(True)
         if isinstance(result, GraphnosisError):
-            self._note.clear()
+            self._note.say("")
             self.refuse(result)
             return
         self._editor.selectAll()
         self._editor.insertPlainText(result.text)  # as an edit, so that Ctrl+Z brings back what was typed
         self._editor.setFocus()
-        self._note.setText(f"Drafted by {result.model}. Read it before you save; Ctrl+Z takes it back.")
+        self._note.say(f"Drafted by {result.model}. Read it before you save; Ctrl+Z takes it back.")
 
     def _stop_draft(self) -> None:
         for running in self.session.jobs:
