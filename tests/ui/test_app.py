@@ -98,3 +98,25 @@ def test_an_uncaught_error_is_shown_without_its_text(tmp_path):
         said, complaints = faulty.communicate(timeout=60)
     assert "Something unexpected went wrong (KeyError)" in said
     assert "tulipgarden" not in said + complaints
+
+
+CLOSING = """
+import sys
+from pathlib import Path
+from PySide6.QtCore import QTimer
+from graphnosis.ui.app import application, run
+
+app = application()
+QTimer.singleShot(0, app.closeAllWindows)
+sys.exit(run(Path(sys.argv[1])))
+"""
+
+
+def test_without_a_tray_closing_the_window_ends_the_program(tmp_path):
+    with window_process("-c", CLOSING, tmp_path / "cortex") as closed:
+        try:
+            _, complaints = closed.communicate(timeout=60)
+        finally:
+            closed.kill()
+    assert closed.returncode == 0
+    assert "Error" not in complaints

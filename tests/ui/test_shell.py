@@ -5,6 +5,8 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from graphnosis.cortex import goals, settings
 from graphnosis.ui import login_item
@@ -35,6 +37,17 @@ def test_every_menu_command_has_a_key_of_its_own_that_works_and_is_on_the_sheet(
         action.triggered.connect(lambda _=False, key=key: fired.append(key))
         driver.press(key)
     assert fired == keys
+
+
+def test_the_engram_is_chosen_and_upkeep_paused_by_key(unlock, core):
+    save(core, "A note.", engram="Work")
+    driver = unlock()
+    driver.press("Ctrl+Shift+P")
+    assert driver.window.session.scheduler.paused
+    driver.press("Ctrl+E")
+    for key in (Qt.Key.Key_End, Qt.Key.Key_Return):
+        QTest.keyClick(driver.workspace.top_bar.engram.view(), key)
+    assert driver.window.session.engram == "Work"
 
 
 def test_a_locked_window_offers_only_what_needs_no_cortex(unlock):
