@@ -11,7 +11,6 @@ analysis = Analysis(
     # Commands and readers are discovered at run time, and these libraries load parts by name.
     hiddenimports=[
         *collect_submodules("graphnosis"),
-        "graphnosis.resources",
         *collect_submodules("dateparser.data"),
         *collect_submodules("keyring.backends"),
     ],

@@ -47,7 +47,7 @@ KINDS = {
     "do-not-infer": "Said not to infer {why}",
     "prediction-due": "Asked how a prediction turned out",
     "outcome": "Recorded that a prediction {why}",
-    "derive": "Derived a layer of facts",
+    "derive": "Stored facts that follow from what you told it",
     "goal": "Changed a goal: {why}",
     "propose": "Proposed {why}",
     "approve": "Approved an assistant's proposal: {why}",

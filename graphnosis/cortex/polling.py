@@ -81,6 +81,7 @@ def _current(core: Core, listed: SubscriptionRow) -> SubscriptionRow | None:
 
 def _record(core: Core, outcome: _Outcome) -> Check:
     row, receipt, error, news = outcome
+    subject = f"{row.kind.capitalize()} {public_id('feed', row.id)}"  # not its name: the system may log a notice
     if error:
         receipt = replace(receipt, failed=(Remark(row.location, error), *receipt.failed))
         news = "" if row.failures else f"could not be checked: {error}"
@@ -90,10 +91,9 @@ def _record(core: Core, outcome: _Outcome) -> Check:
             row = row._replace(checked=write.now, paused=False, failures=failures, result=error or row.result)
             stored.save_check(write.conn, row)
         if news:
-            subject = f"{row.kind.capitalize()} {public_id('feed', row.id)}"
             upkeep.report(write.conn, Activity(write.now, subject, news, True))
         shown = subscriptions.described(write.conn, row, write.now)
-    return Check(shown, receipt, news and f"{row.title or row.location}: {news}")
+    return Check(shown, receipt, news and f"{subject}: {news}")
 
 
 def _summary(receipt: Receipt, unreadable: int, vanished: int = 0) -> str:

@@ -43,12 +43,8 @@ def main():
     spent = time.process_time() - began
     sample = random.Random(options.seed).sample(sorted(found), min(options.size, len(found)))
     for number, fact in enumerate(sample, 1):
-        print(
-            f"{number} {'not ' * fact.negated}{fact.predicate}({', '.join(fact.arguments)}) <- {found[fact]}"
-        )
-    print(
-        f"{len(found)} distinct facts in {sentences} sentences, {spent / sentences * 1e6:.1f} µs a sentence"
-    )
+        print(f"{number} {'not ' * fact.negated}{fact.predicate}({', '.join(fact.arguments)}) <- {found[fact]}")
+    print(f"{len(found)} distinct facts in {sentences} sentences, {spent / sentences * 1e6:.1f} µs a sentence")
 
 
 if __name__ == "__main__":

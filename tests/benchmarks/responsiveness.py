@@ -1,6 +1,6 @@
 """The longest that the window's thread goes without a turn while it imports, scans, searches and locks.
 
-xvfb-run -a python -m tests.benchmarks.responsiveness FILE_OR_FOLDER
+xvfb-run -a python -m tests.benchmarks.responsiveness FILE_OR_FOLDER [FOLDER_TO_LEAVE_THE_CORTEX_IN]
 """
 
 import sys
@@ -59,9 +59,10 @@ def watching(phase):
     )
 
 
-def main(location):
+def main(location, keep=None):
     application()
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = keep or scratch
         cortex.create(Path(folder), PASSPHRASE, cortex.recovery_phrase()).close()
         driver = PatientDriver(MainWindow(Path(folder), nullcontext, PASSPHRASE))
         driver.settle()
@@ -69,7 +70,6 @@ def main(location):
         with watching("import"):
             driver.workspace.importer.start([location], None)
             driver.settle()
-        print(driver.rows("Sources")[0].detail)
         driver.show_tab("Deterministic Consolidation")
         with watching("scan"):
             driver.click("Scan now")
@@ -86,7 +86,11 @@ def main(location):
         with watching("lock"):
             driver.click("Lock")
         driver.close()
+        with watching("unlock"):
+            driver = PatientDriver(MainWindow(Path(folder), nullcontext, PASSPHRASE))
+            driver.settle()
+        driver.close()
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

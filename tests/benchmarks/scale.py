@@ -21,7 +21,7 @@ from pathlib import Path
 
 from tests.benchmarks.corpus import corpus, daily_logs
 
-PASSPHRASE = "only a benchmark"
+PASSPHRASE = "correct horse"
 NEW = 100
 
 

@@ -78,9 +78,7 @@ class Engram:
             self.newly_told.add(fact)
 
     def _settle(self, lost, untold):
-        subjects = {lost.start} | {
-            fact.start for fact, how in self.derived.items() if lost.key in how.premises
-        }
+        subjects = {lost.start} | {fact.start for fact, how in self.derived.items() if lost.key in how.premises}
         touched = [how for fact, how in self.derived.items() if fact.start in subjects]
         result = withdraw(touched, self, untold=untold, blocked=self.blocked)
         self._store(result.reproved + result.added)

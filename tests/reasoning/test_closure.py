@@ -145,9 +145,7 @@ def test_facts_are_identical_in_another_process_under_another_hash_seed():
         "print(list(e.derived.values()), e.ask('Is Rex an organism?'))"
     )
     outputs = {
-        subprocess.check_output(
-            [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}, text=True
-        )
+        subprocess.check_output([sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": seed}, text=True)
         for seed in ("1", "2")
     }
     assert len(outputs) == 1

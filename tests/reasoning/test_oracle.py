@@ -17,12 +17,8 @@ facts = st.builds(
     st.sampled_from(PAIRS),
     st.sampled_from([False] * 5 + [True]),
 )
-actions = st.sampled_from(
-    ["tell"] * 8 + ["dispute", "tick", "tick", "short tick", "untell", "block", "unblock"]
-)
-histories = st.lists(
-    st.tuples(actions, st.integers(0, 1), facts, st.integers(0, 99)), min_size=25, max_size=70
-)
+actions = st.sampled_from(["tell"] * 8 + ["dispute", "tick", "tick", "short tick", "untell", "block", "unblock"])
+histories = st.lists(st.tuples(actions, st.integers(0, 1), facts, st.integers(0, 99)), min_size=25, max_size=70)
 
 
 def brute_force(told, blocked):
@@ -95,17 +91,11 @@ def test_any_history_agrees_with_brute_force(history):
         assert not unfounded(engram.derived.values(), {fact.key for fact in engram.told}.__contains__)
     for engram in engrams:
         entailed = brute_force(engram.told, engram.blocked)
-        firm = [
-            fact
-            for fact, disputed in engram.told.items()
-            if not disputed and fact.opposite() not in engram.told
-        ]
+        firm = [fact for fact, disputed in engram.told.items() if not disputed and fact.opposite() not in engram.told]
         firmly_entailed = brute_force(firm, engram.blocked)
         for goal in EVERY_FACT:
             verdict = engram.ask(QUESTIONS[goal.predicate].format(*goal.arguments))
-            assert (verdict.answer, verdict.reason) == expected_answer(
-                goal, engram, entailed, firmly_entailed
-            )
+            assert (verdict.answer, verdict.reason) == expected_answer(goal, engram, entailed, firmly_entailed)
             assert set(verdict.grounds) <= set(engram.told)
         engram.close()
         assert set(engram.derived) == entailed - set(engram.told)

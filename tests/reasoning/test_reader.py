@@ -170,9 +170,7 @@ def test_refuses(reason, text):
     assert reason in [refusal.reason for refusal in read.refusals]
 
 
-@pytest.mark.parametrize(
-    "heading", ["Common myths", "Notes > What Bob believes", "If we migrate", "Things to verify"]
-)
+@pytest.mark.parametrize("heading", ["Common myths", "Notes > What Bob believes", "If we migrate", "Things to verify"])
 def test_a_heading_can_frame_a_memory(heading):
     assert not read_facts("Whales are fish.", heading).facts
     assert read_facts("Whales are mammals.", "Biology notes for May").facts

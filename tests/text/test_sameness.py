@@ -86,3 +86,9 @@ def test_whatever_is_contained_is_found_by_its_opening_key(shorter, longer):
     a, b = " ".join(shorter), " ".join(longer)
     is_contained = prove(Utterance(a), Utterance(b)) == "contained"
     assert not is_contained or profile(a).opening_key in profile(b).part_keys
+
+
+def test_one_sentence_under_two_entries_of_a_manual_gets_no_card():
+    one, other = (Utterance("The default is ten seconds.", f"Calls > {name}(url)") for name in ("get", "put"))
+    assert not may_ask(one, other)
+    assert may_ask(one, one._replace(heading="2. Calls > Client.get(url)"))
