@@ -11,6 +11,7 @@ from graphnosis.text.entries import are_same_entry
 from graphnosis.text.leaning import leans
 from graphnosis.text.normal import plain_text
 from graphnosis.text.sameness import may_ask
+from graphnosis.text.wordlists import word_set
 from graphnosis.text.words import words
 
 JACCARD = 5000
@@ -19,6 +20,7 @@ SHORTEST_INSIDE = 4
 # A few words that happen to stand inside a long passage on another matter are no look-alike.
 _INSIDE_JACCARD = 2500
 _INSIDE_COSINE = 6500
+_SAME_MATTER_COSINE = 5000
 _TABLE_ROW_OR_NAME = re.compile(r"\|[^\n]*\||`[^`\n]*`")
 
 
@@ -49,10 +51,17 @@ class Judge:
         one, other = self._said[pair.one], self._said[pair.other]
         if CORRECTIONS_HEADING in (one.heading, other.heading) or not self._context_allows(one, other):
             return False
-        if pair.jaccard >= JACCARD or pair.cosine >= NEAR_COSINE:
+        if pair.cosine >= NEAR_COSINE or (pair.jaccard >= JACCARD and pair.cosine >= _SAME_MATTER_COSINE):
+            return True
+        if pair.jaccard >= JACCARD and self._share_content(one, other):
             return True
         shorter, longer = sorted((self._read(one).words, self._read(other).words), key=len)
         return shorter in longer or mostly_shared_sentences(one.text, other.text)
+
+    def _share_content(self, one: Utterance, other: Utterance) -> bool:
+        """False for "Man is a species" and "Socrates is a man", which share little but grammar."""
+        ours, theirs = (set(self._read(said).words.split()) - word_set("stop") for said in (one, other))
+        return 3 * len(ours & theirs) > len(ours | theirs) or ours <= theirs or theirs <= ours
 
     def _context_allows(self, one: Utterance, other: Utterance) -> bool:
         if one[1:] == other[1:]:

@@ -286,3 +286,9 @@ def test_a_containment_is_found_among_many_that_open_alike(core):
     import_records(core, [{"text": text} for text in [*longer, longer[57].removesuffix(" All gates are shut.")]])
     scan(core)
     assert live_texts(core) == sorted(longer)
+
+
+def test_shared_grammar_alone_makes_no_card(core):
+    save(core, "Man is a species.", "Socrates is a man.")
+    scan(core)
+    assert review.count(core) == 0

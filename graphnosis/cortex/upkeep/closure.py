@@ -87,14 +87,16 @@ class _LayerWriter:
             if found is None:
                 return None
             room = self._budget - self.derived
-            step = tick(found.frontier, found.extenders, found.known, blocked=found.blocked, budget=room)
+            step = tick(found.frontier, found.extenders, (), blocked=found.blocked)
             if step.rejected:
                 raise GraphnosisError("The verifier refused a conclusion, so its layer was not stored.")
-            if step.conclusions and self._layer is None:
+            new = closure.not_yet_known(write.conn, engram, step.conclusions)
+            drawn, unfinished = new[:room], [left.known for left in new[room:]]
+            if drawn and self._layer is None:
                 self._layer = write.begin("derive").insert("fact_layers", "undone", [(0,)], derive=False)[0]
             closure.clear_frontier(write.conn, engram, after, found.last_subject)
-            closure.store(write.conn, engram, step.conclusions, self._layer)
-            closure.extend_frontier(write.conn, engram, [*(new.fact for new in step.conclusions), *step.unfinished])
-        self.derived += len(step.conclusions)
-        self.budget_reached = step.budget_reached
+            closure.store(write.conn, engram, drawn, self._layer)
+            closure.extend_frontier(write.conn, engram, [*(each.fact for each in drawn), *unfinished])
+        self.derived += len(drawn)
+        self.budget_reached = bool(unfinished)
         return found.last_subject

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from graphnosis.reasoning import Conclusion, Derivation, Fact
 from graphnosis.store.database import EACH, Connection, column, id_list, scalar
-from graphnosis.store.facts.told import blocked_keys, starting_at_any
+from graphnosis.store.facts.told import blocked_keys
 
+_PREMISES = "AND NOT negated AND rest = '[]'"
 _ROW = "(engram_id, subject, predicate, object) = (?, ?, ?, ?)"
 
 
@@ -17,7 +18,6 @@ class Slice(NamedTuple):
     last_subject: str
     frontier: list[Fact]
     extenders: list[Fact]
-    known: set[Fact]
     blocked: frozenset[str]
 
 
@@ -35,7 +35,7 @@ def join_newly_told(conn: Connection, engram: int) -> None:
     starts = json.dumps(
         column(conn, "SELECT DISTINCT subject FROM frontier WHERE engram_id = ? AND newly_told", engram)
     )
-    for table, usable in (("told_facts", "AND NOT negated AND rest = '[]'"), ("derived_facts", "")):
+    for table, usable in (("told_facts", _PREMISES), ("derived_facts", "")):
         conn.execute(
             f"""INSERT OR IGNORE INTO frontier SELECT engram_id, subject, predicate, object, 0
                 FROM {table} INDEXED BY {table.removesuffix("_facts")}_by_object
@@ -58,15 +58,23 @@ def next_slice(conn: Connection, engram: int, after: str, size: int) -> Slice | 
     if last is None:
         return None
     frontier = _facts(conn, "frontier WHERE engram_id = ? AND subject > ? AND subject <= ?", engram, after, last)
-    extenders = starting_at_any(conn, engram, {fact.end for fact in frontier})
-    extendable = {fact.start for fact in extenders}
-    subjects = {fact.start for fact in frontier if fact.end in extendable}
-    known = _facts(
-        conn, f"derived_facts WHERE engram_id = ? AND subject IN {EACH}", engram, json.dumps(sorted(subjects))
+    ends = json.dumps(sorted({fact.end for fact in frontier}))
+    extenders = _facts(conn, f"told_facts WHERE engram_id = ? AND subject IN {EACH} {_PREMISES}", engram, ends)
+    return Slice(last, frontier, extenders, blocked_keys(conn, engram))
+
+
+def not_yet_known(conn: Connection, engram: int, conclusions: Sequence[Conclusion]) -> list[Conclusion]:
+    """Most conclusions are new, so looking each up is much quicker than loading all that is known of its subject."""
+    same = "(engram_id, subject, predicate, object) = (?2, value ->> 1 ->> 0, value ->> 0, value ->> 1 ->> 1)"
+    known = column(
+        conn,
+        f"""SELECT each.key FROM json_each(?1) each WHERE EXISTS (SELECT 1 FROM derived_facts WHERE {same})
+            OR EXISTS (SELECT 1 FROM told_facts WHERE {same} {_PREMISES})""",
+        json.dumps([step.fact for step in conclusions]),
+        engram,
     )
-    return Slice(
-        last, frontier, extenders, {*known, *starting_at_any(conn, engram, subjects)}, blocked_keys(conn, engram)
-    )
+    places = set(known)
+    return [step for place, step in enumerate(conclusions) if place not in places]
 
 
 def clear_frontier(conn: Connection, engram: int, after: str, last: str) -> None:
@@ -77,14 +85,16 @@ def clear_frontier(conn: Connection, engram: int, after: str, last: str) -> None
 
 def store(conn: Connection, engram: int, conclusions: Sequence[Conclusion], layer: int | None) -> None:
     """Takes only what the verifier has confirmed."""
-    conn.executemany(
-        "INSERT OR REPLACE INTO derived_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?)",
-        [(*_row(engram, step.fact), step.fact.key, step.rule, *step.premises, layer) for step in conclusions],
+    told_keys = {fact: fact.key for fact in {step.told for step in conclusions}}
+    rows = (
+        (*_row(engram, fact), fact.key, rule, known.key, told_keys[told], layer)
+        for fact, rule, known, told in conclusions
     )
+    conn.executemany("INSERT OR REPLACE INTO derived_facts VALUES (?, ?, ?, ?, ?, ?, ?, ?, 1, ?)", rows)
 
 
 def extend_frontier(conn: Connection, engram: int, facts: Iterable[Fact]) -> None:
-    conn.executemany("INSERT OR IGNORE INTO frontier VALUES (?, ?, ?, ?, 0)", [_row(engram, fact) for fact in facts])
+    conn.executemany("INSERT OR IGNORE INTO frontier VALUES (?, ?, ?, ?, 0)", (_row(engram, fact) for fact in facts))
 
 
 def remove(conn: Connection, engram: int, facts: Sequence[Fact]) -> None:
@@ -122,10 +132,11 @@ def derivations(conn: Connection, engram: int, subjects: Iterable[str]) -> list[
 
 
 def _row(engram: int, fact: Fact) -> tuple[int, str, str, str]:
-    return engram, fact.start, fact.predicate, fact.end
+    return engram, fact.arguments[0], fact.predicate, fact.arguments[1]
 
 
 def _facts(conn: Connection, source: str, *parameters: object) -> list[Fact]:
     return [
-        Fact(row[0], row[1:]) for row in conn.execute(f"SELECT predicate, subject, object FROM {source}", parameters)
+        Fact(row[0], row[1:])
+        for row in conn.execute(f"SELECT DISTINCT predicate, subject, object FROM {source}", parameters)
     ]

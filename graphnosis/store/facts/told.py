@@ -61,14 +61,6 @@ class ToldIn:
         return [Told(fact_of(row[:5]), bool(row[5]), bool(row[6])) for row in rows]
 
 
-def starting_at_any(conn: Connection, engram: int, terms: Iterable[str]) -> list[Fact]:
-    rows = conn.execute(
-        f"SELECT DISTINCT {FACT_FIELDS} FROM told_facts WHERE engram_id = ? AND subject IN {EACH}",
-        (engram, json.dumps(sorted(terms))),
-    )
-    return list(map(fact_of, rows))
-
-
 def tellers(conn: Connection, engrams: Iterable[int], key: str) -> list[int]:
     """The live memories that tell a fact."""
     return column(

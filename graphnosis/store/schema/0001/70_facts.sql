@@ -15,7 +15,7 @@ CREATE TABLE told_facts (
     engram_id    INTEGER,           -- null while the memory does not vouch for it
     PRIMARY KEY (memory_id, span_start, key)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX told_by_subject ON told_facts (engram_id, subject);
+CREATE INDEX told_by_subject ON told_facts (engram_id, subject, predicate, object, rest, negated);
 CREATE INDEX told_by_object ON told_facts (engram_id, object);
 CREATE INDEX told_by_key ON told_facts (key);
 
