@@ -79,5 +79,5 @@ class Judge:
         if said.text not in self._texts:
             plain = plain_text(said.text)
             found = words(plain)
-            self._texts[said.text] = _Read(f" {' '.join(found)} ", plain.endswith(":") or leans(plain, found))
+            self._texts[said.text] = _Read(f" {' '.join(found)} ", leans(plain, found))
         return self._texts[said.text]

@@ -63,6 +63,9 @@ def is_personal(plain: str, found: list[str]) -> bool:
 
 def leans(plain: str, found: list[str]) -> bool:
     """Whether the text could mean something else under another heading or on another day."""
+    # A lead-in only introduces what comes next, and a table's row means what its table says.
+    if plain.rstrip().endswith((":", "：")) or plain.startswith("| "):
+        return True
     if not _TIME_WORDS.isdisjoint(found) and RELATIVE_TIME.search(plain.lower()):
         return True
     if not plain.isascii() and _CJK_TIME.search(plain):
@@ -181,7 +184,8 @@ def has_subject(found: list[str]) -> bool:
             )
         if entry.kinds.startswith("v") or ("v" in entry.kinds and takes_object):
             return is_verb(found, 1) and _is_plainly_verb(second)
-        if "a" in entry.kinds and second in PREPOSITIONS:
+        is_unknown_participle = not entry.kinds and first.endswith("ed")
+        if ("a" in entry.kinds or is_unknown_participle) and second in PREPOSITIONS:
             return False
     return _has_verb(found, 1, len(found))
 
