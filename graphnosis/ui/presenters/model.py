@@ -11,8 +11,8 @@ from graphnosis.ui.presenters.wording import counted, excerpt, joined, memories_
 
 ABOUT = "Optional. A model in Ollama adds insights, links and second opinions. Nothing leaves this computer."
 ADVICE = "\n".join(f"ollama pull {name:<19} # {needs}" for name, needs in local_model.RECOMMENDED.items())
-NEEDS_MODEL = Empty("belief", "Needs a local model", "All other upkeep works without one.", "Choose a model")
-NONE_YET = Empty("belief", "No insights yet", "A scan asks the model for themes and gaps.", "Scan now")
+NEEDS_MODEL = Empty("insight", "Needs a local model", "All other upkeep works without one.", "Choose a model")
+NONE_YET = Empty("insight", "No insights yet", "A scan asks the model for themes and gaps.", "Scan now")
 FAILED = Empty("warning", "The model failed", "The schedule below says why.", "Check the model")
 _IN_USE = Mark("In use", "good")
 
