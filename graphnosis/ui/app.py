@@ -1,6 +1,5 @@
 """Starts the window."""
 
-import gc
 import os
 import signal
 import sys
@@ -11,7 +10,7 @@ from pathlib import Path
 from PySide6.QtCore import QMessageLogContext, QSettings, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
-from graphnosis.ui import instance, theme
+from graphnosis.ui import garbage, instance, theme
 from graphnosis.ui.keeper import Listen
 from graphnosis.ui.tasks import unexpected
 from graphnosis.ui.window import MainWindow
@@ -31,6 +30,7 @@ def run(path: Path | None, listen: Listen = nullcontext) -> int:
     app.setQuitOnLastWindowClosed(False)  # the window decides, since the tray may outlive it
     window = MainWindow(path, listen, os.environ.pop("GRAPHNOSIS_PASSPHRASE", None))
     window.quit_wanted.connect(app.exit)
+    garbage.collect_when_quiet(window)
     sys.excepthook = lambda _kind, error, _trace: window.complain(unexpected(error))
     threading.excepthook = lambda raised: raised.exc_value and unexpected(raised.exc_value)
     server = instance.answer_knocks(path, window.come_forward) if path else None
@@ -55,7 +55,7 @@ def application() -> QApplication:
         QSettings.setPath(form, QSettings.Scope.UserScope, os.devnull)
     theme.follow_system(app)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    gc.freeze()  # a full collection stops every thread, and need not walk the modules each time
+    garbage.hold_back_full_collections()
     return app
 
 

@@ -17,9 +17,10 @@ def pytest_itemcollected(item):
 
 @pytest.fixture(scope="session")
 def app(qapp):
-    interval = sys.getswitchinterval()
+    interval, thresholds = sys.getswitchinterval(), gc.get_threshold()
     yield application()
     sys.setswitchinterval(interval)
+    gc.set_threshold(*thresholds)
     gc.unfreeze()
 
 
