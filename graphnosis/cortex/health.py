@@ -72,8 +72,7 @@ def _measure(core: Core) -> Health:
     return measured
 
 
-def _pairs_within(pairs: list[tuple[int, int]], graph: Graph) -> Rows:
+def _pairs_within(pairs: Rows, graph: Graph) -> Rows:
     """Without memories that were saved after the graph was taken."""
-    rows = np.array(pairs, np.int32).reshape(-1, 2)
-    within: Rows = rows[(rows < len(graph.groups)).all(axis=1)]
+    within: Rows = pairs[(pairs < len(graph.groups)).all(axis=1)]
     return within

@@ -46,7 +46,7 @@ def import_from(
 
 def take_in(core: Core, events: Callable[[Known], Iterable[ReadEvent]], engram: str | None, job: Job) -> Receipt:
     """`events` is given the test that tells a reader whether it may skip a scope."""
-    analyst = ThreadPoolExecutor(1)
+    analyst = ThreadPoolExecutor(2)  # so that a worker finds its next batch waiting
     run = _Import(core, checked_name(DEFAULT_ENGRAM if engram is None else engram, "engram's name"), job, analyst)
     try:
         with analyst, taking_turns(core, IMPORT, job, "Waiting for another import"):

@@ -1,5 +1,6 @@
 """A spawned process for heavy planning. It has no key, and keeps the window's interpreter free to paint."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -7,10 +8,13 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from dataclasses import replace
-from typing import ParamSpec, TypeVar
+from itertools import count
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
-from graphnosis.cortex.core import Core
 from graphnosis.model.errors import CancelledError, WorkerError
+
+if TYPE_CHECKING:  # the process imports this module, and starts sooner without the store
+    from graphnosis.cortex.core import Core
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -21,24 +25,23 @@ class Worker:
     calls run in place, which saves starting a process."""
 
     def __init__(self, calls_in_place: int = 0) -> None:
-        self._calls_in_place = calls_in_place
+        self._calls, self._calls_in_place = count(), calls_in_place
         self._pool: ProcessPoolExecutor | None = None
         self._guard = threading.Lock()
         self._stopped = False
 
-    def serving(self, core: Core) -> Core:
+    def serving(self, core: "Core") -> "Core":
         return replace(core, compute=self)
 
     def __call__(self, function: Callable[P, R], /, *args: P.args, **kwargs: P.kwargs) -> R:
-        if self._calls_in_place:
-            self._calls_in_place -= 1
+        if next(self._calls) < self._calls_in_place:
             return function(*args, **kwargs)
         with self._guard:
             if self._stopped:
                 raise CancelledError("Cancelled.")
             if self._pool is None:
                 os.environ.pop("GRAPHNOSIS_PASSPHRASE", None)  # a child would inherit it
-                self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _follow_parent)
+                self._pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _prepare_process)
             pool = self._pool
         try:
             return pool.submit(function, *args, **kwargs).result()
@@ -62,6 +65,16 @@ class Worker:
             for process in list((pool._processes or {}).values()):  # kill_workers() needs Python 3.14
                 process.kill()
             pool.shutdown()
+
+
+def collect_garbage_seldom() -> None:
+    """For a process of our own that has no window: plans and batches are many small records with no cycles."""
+    gc.set_threshold(50_000)
+
+
+def _prepare_process() -> None:
+    collect_garbage_seldom()
+    _follow_parent()
 
 
 def _follow_parent() -> None:

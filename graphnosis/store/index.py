@@ -110,10 +110,10 @@ class Index:
             for row in self._new_rows("features", fields, self._scalars["normal"].size, size):
                 columns = iter(row)
                 for array in self._scalars.values():
-                    array.extend(_integers(next(columns)))
+                    array.extend(integers(next(columns)))
                 for offsets, items in self._ragged.values():
                     dtype = items.view().dtype
-                    offsets.extend(items.size + np.cumsum(_integers(next(columns)) // dtype.itemsize))
+                    offsets.extend(items.size + np.cumsum(integers(next(columns)) // dtype.itemsize))
                     items.extend(np.frombuffer(next(columns) or b"", dtype))
             tables: dict[str, Any] = {name: array.view(size) for name, array in self._scalars.items()}
             for name, (offsets, items) in self._ragged.items():
@@ -158,15 +158,16 @@ def _changes(
     ).fetchone()
     if ids is None:
         return {}
-    rows, arrays = _integers(ids), {}
+    rows, arrays = integers(ids), {}
     for (name, (dtype, _)), column in zip(fields.items(), columns, strict=True):
         old = getattr(known, name)
         arrays[name] = np.pad(old, (0, max(rows.max() + 1 - len(old), 0)))
-        arrays[name][rows] = _integers(column) / 1e9 if dtype == "f8" else _integers(column)
+        arrays[name][rows] = integers(column) / 1e9 if dtype == "f8" else integers(column)
     return arrays
 
 
-def _integers(joined: str) -> NDArray[np.int64]:
+def integers(joined: str) -> NDArray[np.int64]:
+    """Reads what `group_concat` gives."""
     return np.fromstring(joined, np.int64, sep=",")
 
 

@@ -172,7 +172,7 @@ def page(
     """Newest first. Without `clips`, a clip that has no name of its own is left out."""
     where = "" if only is None else f"AND s.id = {only:d}"
     if not clips:
-        where += " AND (s.kind != 'clip' OR s.family LIKE 'source:%')"
+        where += " AND (s.kind != 'clip' OR s.family GLOB 'source:*')"  # as in the index sources_named
     rows = conn.execute(
         f"""SELECT s.id, s.name, s.kind, e.name, s.forgotten,
                    (SELECT count(*) FROM memories WHERE source_id = s.id AND root IS NOT NULL)

@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from graphnosis.store.database import EACH, Connection, id_list
+from graphnosis.model.tables import Rows
+from graphnosis.store.database import EACH, Connection, id_list, scalar
+from graphnosis.store.index import integers
 
 _ACTIVITY_KEPT = 500
 
@@ -55,16 +57,21 @@ def add_unlinked_neighbours(conn: Connection, pairs: Iterable[tuple[int, int]]) 
     conn.executemany("INSERT OR IGNORE INTO unlinked_neighbours VALUES (?, ?)", pairs)
 
 
-def unlinked_neighbours(conn: Connection) -> list[tuple[int, int]]:
-    return conn.execute("SELECT memory_id, neighbour_id FROM unlinked_neighbours").fetchall()
+def unlinked_neighbours(conn: Connection) -> Rows:
+    return _pairs(conn, "unlinked_neighbours", "neighbour_id")
 
 
-def community_members(conn: Connection) -> list[tuple[int, int]]:
-    return conn.execute("SELECT memory_id, community FROM community_members").fetchall()
+def community_members(conn: Connection) -> Rows:
+    return _pairs(conn, "community_members", "community")
 
 
-def set_communities(conn: Connection, members: list[tuple[int, int]]) -> None:
-    """A community of 0 means none."""
-    gone = id_list(memory for memory, community in members if not community)
-    conn.execute(f"DELETE FROM community_members WHERE memory_id IN {EACH}", (gone,))
-    conn.executemany("INSERT OR REPLACE INTO community_members VALUES (?, ?)", [row for row in members if row[1]])
+def set_communities(conn: Connection, members: Rows) -> None:
+    """Takes rows of memory and community. A community of 0 means none."""
+    gone = members[:, 1] == 0
+    conn.execute(f"DELETE FROM community_members WHERE memory_id IN {EACH}", (id_list(members[gone, 0].tolist()),))
+    conn.executemany("INSERT OR REPLACE INTO community_members VALUES (?, ?)", members[~gone].tolist())
+
+
+def _pairs(conn: Connection, table: str, field: str) -> Rows:
+    joined = scalar(conn, f"SELECT group_concat(memory_id || ',' || {field}) FROM {table}")
+    return integers(joined or "").reshape(-1, 2)

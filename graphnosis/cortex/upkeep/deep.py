@@ -1,5 +1,7 @@
 """The deep pass: inference, cleanup and communities."""
 
+import numpy as np
+
 from graphnosis.cortex.access import known_engrams
 from graphnosis.cortex.graph import visible_graph
 from graphnosis.cortex.upkeep.closure import close
@@ -49,8 +51,8 @@ def _find_communities(run: Run) -> int:
     graph, _ = visible_graph(core)
     with core.read() as conn:
         snapshot = communities.snapshot_of(graph, settings.get(conn, "communities-revision", -1))
-    leaders = core.compute(communities.plan, snapshot).tolist()
-    members = sorted(zip(snapshot.memories.tolist(), leaders, strict=True))
+    leaders = core.compute(communities.plan, snapshot)
+    members = np.stack([snapshot.memories, leaders], axis=1)[np.argsort(snapshot.memories)]
     for start in range(0, len(members), _BATCH):
         run.job.check()
         with core.write() as write:
@@ -58,4 +60,4 @@ def _find_communities(run: Run) -> int:
         core.database.give_way()
     with core.write() as write:
         settings.put(write.conn, "communities-revision", graph.memories.revision)
-    return len(set(leaders) - {0})
+    return int(np.count_nonzero(leaders == snapshot.memories))

@@ -39,6 +39,7 @@ CREATE TABLE sources (
     forgotten   INTEGER NOT NULL DEFAULT 0
 ) STRICT;
 CREATE INDEX sources_by_scope ON sources (scope_id);
+CREATE INDEX sources_named ON sources (id) WHERE kind != 'clip' OR family GLOB 'source:*';
 CREATE INDEX sources_by_fingerprint ON sources (fingerprint) WHERE fingerprint IS NOT NULL;
 
 -- An erased memory stays as an empty row, so that ids in the journal keep their meaning.
