@@ -1,24 +1,20 @@
 """The command line's entry: runs one command, and turns any failure into one line and an exit code."""
 
-import importlib
 import io
 import os
-import pkgutil
 import sys
 from collections.abc import Sequence
-from importlib.metadata import version
 from typing import Annotated
 
 import typer
 
-from graphnosis.cli import commands
+from graphnosis.cli.contents import Contents
 from graphnosis.cli.invocation import Faces, Invocation
 from graphnosis.cli.output import complain
-from graphnosis.cli.registry import CortexOption, app
+from graphnosis.cli.registry import STYLE, CortexOption
 from graphnosis.model.errors import GraphnosisError
 
-for _module in pkgutil.iter_modules(commands.__path__):
-    importlib.import_module(f"{commands.__name__}.{_module.name}")
+app = typer.Typer(name="graphnosis", cls=Contents, **STYLE)
 
 
 @app.callback(invoke_without_command=True)
@@ -29,18 +25,14 @@ def _root(
 ) -> None:
     """An encrypted local memory that tends itself. Without a command, opens the window."""
     invocation: Invocation = context.obj
-    invocation.chosen_folder = cortex
+    invocation.choose(cortex)
     if show_version:
+        from importlib.metadata import version
+
         print(f"graphnosis {version('graphnosis')}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         raise typer.Exit(invocation.faces.window(invocation.folder))
-
-
-@app.command()
-def demo(context: typer.Context) -> None:
-    """Open the window on a throwaway sample cortex."""
-    raise typer.Exit(context.obj.faces.window(None))
 
 
 def run(arguments: Sequence[str], faces: Faces) -> int:

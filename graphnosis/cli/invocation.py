@@ -7,11 +7,13 @@ from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from graphnosis.cortex import core
-from graphnosis.cortex.core import Core
-from graphnosis.cortex.passphrase import unlock_by_keychain
+from graphnosis.cortex.location import locate
 from graphnosis.model.errors import InvalidInputError
+
+if TYPE_CHECKING:
+    from graphnosis.cortex.core import Core
 
 PASSPHRASE = "GRAPHNOSIS_PASSPHRASE"
 
@@ -21,7 +23,7 @@ class Faces:
     """The other faces, which some commands start."""
 
     window: Callable[[Path | None], int]  # None opens the sample cortex
-    listening: Callable[[Core], AbstractContextManager[object]]  # answers assistants
+    listening: Callable[["Core"], AbstractContextManager[object]]  # answers assistants
     relay: Callable[[Path], None]  # speaks MCP on stdin and stdout
 
 
@@ -29,14 +31,21 @@ class Faces:
 class Invocation:
     arguments: Sequence[str]
     faces: Faces
-    chosen_folder: Path | None = None
-    as_json: bool = False
+    chosen_folder: str | None = None
+
+    def choose(self, folder: str | None) -> None:
+        """--cortex may stand before the command or after it."""
+        if folder is not None:
+            self.chosen_folder = folder
 
     @property
     def folder(self) -> Path:
-        return core.locate(self.chosen_folder)
+        return locate(self.chosen_folder)
 
-    def unlock(self) -> Core:
+    def unlock(self) -> "Core":
+        from graphnosis.cortex import core
+        from graphnosis.cortex.passphrase import unlock_by_keychain
+
         passphrase = os.environ.get(PASSPHRASE)
         if passphrase is None:
             if opened := unlock_by_keychain(self.folder):

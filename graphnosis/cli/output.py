@@ -2,17 +2,13 @@
 
 import json
 import re
-import signal
 import sys
-import threading
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, fields, is_dataclass
 from typing import Any, TypeVar
 
-from graphnosis.cortex.job import Job
 from graphnosis.model.beliefs import BeliefLink
-from graphnosis.model.records import Link, Memory, Progress
+from graphnosis.model.records import Link, Memory
 
 T = TypeVar("T")
 
@@ -62,39 +58,3 @@ def memory_line(memory: Memory) -> str:
     marks = [memory.state] if memory.state != "live" else ["disputed"] if memory.disputed else []
     speaker = f"{memory.speaker}: " if memory.speaker else ""
     return f"{memory.id:<7} [{', '.join([memory.engram, *marks])}] {indented(speaker + memory.text)}"
-
-
-@contextmanager
-def shown_job() -> Iterator[Job]:
-    """Shows progress on a terminal's stderr. The first Ctrl+C cancels cleanly, and the second at once."""
-    with _progress_bar() as show:
-        job = Job(show)
-        if threading.current_thread() is not threading.main_thread():
-            yield job
-            return
-
-        def cancel(*_: object) -> None:
-            signal.signal(signal.SIGINT, usual)
-            job.cancel()
-
-        usual = signal.signal(signal.SIGINT, cancel)
-        try:
-            yield job
-        finally:
-            signal.signal(signal.SIGINT, usual)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[Progress], None]]:
-    if not sys.stderr.isatty():
-        yield lambda progress: None
-        return
-    from rich import progress as bars
-    from rich.console import Console
-
-    columns = bars.BarColumn(), bars.TextColumn("{task.description}", markup=False)
-    with bars.Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task("")
-        yield lambda at: bar.update(
-            task, description=harmless(at.step[-60:]), completed=at.done, total=at.total or None
-        )

@@ -2,9 +2,8 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -13,7 +12,7 @@ from graphnosis.cli.invocation import Invocation
 from graphnosis.cli.output import Output, complain, emit
 
 CortexOption = Annotated[
-    Path | None, typer.Option("--cortex", metavar="DIR", help="The cortex's folder.", show_default=False)
+    str | None, typer.Option("--cortex", metavar="DIR", help="The cortex's folder.", show_default=False)
 ]
 EngramOption = Annotated[str | None, typer.Option("--engram", metavar="E", help="The engram.", show_default=False)]
 LimitOption = Annotated[int | None, typer.Option("--limit", min=0, metavar="N", help="At most this many.")]
@@ -21,13 +20,24 @@ YesOption = Annotated[bool, typer.Option("--yes", help="Do not ask first.")]
 _JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON document.")]
 
 Handler = Callable[..., Output]
-_STYLE: dict[str, Any] = {"rich_markup_mode": None, "pretty_exceptions_enable": False, "add_completion": False}
+STYLE: dict[str, Any] = {"rich_markup_mode": None, "pretty_exceptions_enable": False, "add_completion": False}
 
-app = typer.Typer(name="graphnosis", **_STYLE)
+app = typer.Typer(**STYLE)  # the commands of the modules imported so far
+
+
+def one_of(choices: Collection[str], explained: str | None = None) -> dict[str, Any]:
+    """Settings for an option or an argument that make any other value wrong usage."""
+
+    def check(value: str | None) -> str | None:
+        if value is not None and value not in choices:
+            raise typer.BadParameter(f"Use one of: {', '.join(choices)}.")
+        return value
+
+    return {"callback": check, "help": explained or f"One of: {', '.join(choices)}."}
 
 
 def group(name: str, summary: str) -> typer.Typer:
-    commands = typer.Typer(help=summary, **_STYLE)
+    commands = typer.Typer(help=summary, **STYLE)
     app.add_typer(commands, name=name)
     return commands
 
@@ -38,9 +48,9 @@ def command(name: str, under: typer.Typer = app) -> Callable[[Handler], Handler]
     def register(handler: Handler) -> Handler:
         first, *parameters = inspect.signature(handler).parameters.values()
 
-        def run(context: typer.Context, cortex: Path | None, as_json: bool, **arguments: Any) -> None:
+        def run(context: typer.Context, cortex: str | None, as_json: bool, **arguments: Any) -> None:
             invocation: Invocation = context.obj
-            invocation.chosen_folder, invocation.as_json = cortex or invocation.chosen_folder, as_json
+            invocation.choose(cortex)
             _refuse_unknown_options(invocation, arguments)
             if first.name == "core":
                 with closing(invocation.unlock()) as core:

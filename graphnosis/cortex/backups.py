@@ -31,6 +31,8 @@ def make(core: Core) -> Backup:
 
 def listing(path: Path) -> list[Backup]:
     """Newest first."""
+    if not path.is_dir():
+        raise NotFoundError(f"There is no cortex in {path}.")
     return list(map(_described, backups.listing(path)))
 
 

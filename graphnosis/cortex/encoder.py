@@ -113,6 +113,11 @@ def has_backlog(core: Core) -> bool:
         return bool(encodings.waiting(conn, visible(core, conn), limit=1))
 
 
+def read_backlog(core: Core, job: Job) -> None:
+    """All that waits, now, where the scheduled pass takes short turns."""
+    run_encoding(Run(core, job, since=0, until=0, by_hand=True))
+
+
 def run_encoding(run: Run) -> Outcome:
     core, deadline = run.core, time.monotonic() + _TURN_SECONDS
     if not _is_on(core):

@@ -20,6 +20,7 @@ TIMES_AS_MANY = "times_as_many"  # (owner, other, unit, amount): owner = other *
 
 TRANSITIVE = (LEADS_TO, DEPENDS_ON, PART_OF, INSIDE_OF, BEFORE, LESS_THAN)
 EQUATIONS = (MORE_THAN, TIMES_AS_MANY)
+PREDICATES = (MEMBER, SUBSET, HAS_PROPERTY, *TRANSITIVE, QUANTITY, *EQUATIONS)
 
 
 class Fact(NamedTuple):

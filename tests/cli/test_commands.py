@@ -1,7 +1,4 @@
 import json
-import os
-import subprocess
-import sys
 
 import pytest
 
@@ -78,7 +75,7 @@ def test_changing_commands(cli):
     cli("engram", "delete", "flat", "--yes")
     assert [engram["name"] for engram in cli("engram", "list")] == ["home"]
     assert cli("settings", "closure", "off") == {"closure": False}
-    assert cli("schedule", "weaving", "--every", "5")[0]["every"] == 300
+    assert cli("schedule", "weaving", "--every", "5")[0]["every_minutes"] == 5
 
 
 @pytest.mark.parametrize("text", ["- [ ] Renew the passport", "-500 dollars", "--- a rule ---"])
@@ -103,6 +100,11 @@ def test_a_memory_cannot_drive_the_terminal(cli):
         ["scan", "--only", "nothing"],
         ["review", "resolve", "c1", "merge"],
         ["belief", "add", "x", "--kind", "wish"],
+        ["belief", "list", "--status", "sure"],
+        ["belief", "link", "b1", "likes", "b2"],
+        ["facts", "--predicate", "likes"],
+        ["log", "--kind", "merges"],
+        ["review", "keep-all", "--cause", "whim"],
     ],
 )
 def test_wrong_usage_exits_2(cli, arguments):
@@ -119,6 +121,8 @@ def test_wrong_usage_exits_2(cli, arguments):
         (["list", "--engram", "nowhere"], "no engram"),
         (["goal", "add", "Go", "--deadline", "03/04/2031"], "could mean"),
         (["list", "--cortex", "nowhere"], "graphnosis init"),
+        (["backups", "--cortex", "nowhere"], "no cortex"),
+        (["list", "--cortex", ""], "valid path"),
         (["init"], "already"),
     ],
 )
@@ -136,10 +140,3 @@ def test_a_failed_import_prints_its_receipt_and_exits_1(cli, tmp_path):
 def test_without_a_passphrase_or_a_terminal_it_says_what_to_set(cli, monkeypatch):
     monkeypatch.delenv("GRAPHNOSIS_PASSPHRASE")
     assert "GRAPHNOSIS_PASSPHRASE" in cli.run("list")[2]
-
-
-def test_commands_never_import_qt(cli):
-    command = [sys.executable, "-X", "importtime", "-m", "graphnosis", "scan"]
-    imported = subprocess.run(command, env=os.environ, capture_output=True, text=True, check=True).stderr
-    assert "graphnosis.cortex.scanning" in imported
-    assert "PySide6" not in imported

@@ -1,12 +1,13 @@
 """Beliefs."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Annotated, Any
+from collections.abc import Iterator
+from typing import Annotated
 
 import typer
 
+from graphnosis.beliefs.confidence import STATUSES
 from graphnosis.cli.output import Output, indented, json_fields, listed
-from graphnosis.cli.registry import EngramOption, LimitOption, command, group
+from graphnosis.cli.registry import EngramOption, LimitOption, command, group, one_of
 from graphnosis.cortex.beliefs import corrections, keeping, page, reading
 from graphnosis.cortex.core import Core
 from graphnosis.model.beliefs import BELIEF_RELATIONS, Belief, BeliefPage
@@ -14,22 +15,9 @@ from graphnosis.model.links import DRAWN_WEIGHT
 
 commands = group("belief", "Keep propositions whose confidence is computed from evidence.")
 
-_OUTCOMES = {"true": True, "yes": True, "came-true": True, "false": False, "no": False, "did-not": False}
-
-
-def _one_of(choices: Sequence[str]) -> dict[str, Any]:
-    def check(value: str | None) -> str | None:
-        if value is not None and value not in choices:
-            raise typer.BadParameter(f"Use one of: {', '.join(choices)}.")
-        return value
-
-    checker: Callable[[str | None], str | None] = check
-    return {"callback": checker, "help": f"One of: {', '.join(choices)}."}
-
-
 BeliefId = Annotated[str, typer.Argument(metavar="ID")]
-Kind = Annotated[str, typer.Option(metavar="K", **_one_of(keeping.KINDS))]
-Note = Annotated[str, typer.Option(help="Why, in your words.", show_default=False)]
+Kind = Annotated[str, typer.Option(metavar="K", **one_of(keeping.KINDS))]
+Note = Annotated[str, typer.Option(metavar="TEXT", help="Why, in your words.", show_default=False)]
 
 
 @command("add", commands)
@@ -38,7 +26,9 @@ def add(
     text: str,
     kind: Kind = "claim",
     engram: EngramOption = None,
-    due: Annotated[str | None, typer.Option(help="For a prediction: when Check-in asks how it turned out.")] = None,
+    due: Annotated[
+        str | None, typer.Option(metavar="DATE", help="For a prediction: when Check-in asks how it turned out.")
+    ] = None,
 ) -> Output:
     """Add a belief, with no evidence yet."""
     return _shown(keeping.add(core, text, kind, engram, due=due))
@@ -54,7 +44,7 @@ def track(core: Core, memory: str, kind: Kind = "claim") -> Output:
 def list_beliefs(
     core: Core,
     engram: EngramOption = None,
-    status: Annotated[str | None, typer.Option(help="Only those with this status.")] = None,
+    status: Annotated[str | None, typer.Option(metavar="S", **one_of(STATUSES))] = None,
     limit: LimitOption = None,
 ) -> Output:
     """List beliefs, newest first."""
@@ -73,11 +63,11 @@ def show(core: Core, belief: BeliefId) -> Output:
 def add_evidence(
     core: Core,
     belief: BeliefId,
-    direction: Annotated[str, typer.Option(metavar="D", **_one_of(("for", "against")))],
+    direction: Annotated[str, typer.Option(metavar="D", **one_of(("for", "against")))],
     memory: Annotated[str | None, typer.Option(metavar="M", help="Cite a memory, and take its ancestry.")] = None,
     cited: Annotated[str | None, typer.Option("--belief", metavar="B", help="Cite another belief.")] = None,
     family: Annotated[str | None, typer.Option(metavar="F", help="Who vouches for it, if not you.")] = None,
-    derivation: Annotated[str | None, typer.Option(metavar="X", **_one_of(keeping.DERIVATIONS))] = None,
+    derivation: Annotated[str | None, typer.Option(metavar="X", **one_of(keeping.DERIVATIONS))] = None,
     weight: Annotated[float, typer.Option(metavar="W", help="From 0 to 1.")] = 1.0,
     credibility: Annotated[float | None, typer.Option(metavar="C", help="From 0 to 1.")] = None,
     note: Note = "",
@@ -93,7 +83,7 @@ def add_evidence(
 def link(
     core: Core,
     start: Annotated[str, typer.Argument(metavar="FROM")],
-    relation: Annotated[str, typer.Argument(help=f"One of: {', '.join(BELIEF_RELATIONS)}.")],
+    relation: Annotated[str, typer.Argument(metavar="RELATION", **one_of(BELIEF_RELATIONS))],
     end: Annotated[str, typer.Argument(metavar="TO")],
     weight: Annotated[float, typer.Option(metavar="W", help="From 0 to 1.")] = DRAWN_WEIGHT,
 ) -> Output:
@@ -133,10 +123,10 @@ def do_not_infer(core: Core, belief: BeliefId) -> Output:
 
 @command("outcome", commands)
 def outcome(
-    core: Core, belief: BeliefId, result: Annotated[str, typer.Argument(**_one_of(tuple(_OUTCOMES)))]
+    core: Core, belief: BeliefId, result: Annotated[str, typer.Argument(metavar="RESULT", **one_of(("true", "false")))]
 ) -> Output:
     """Record how a prediction turned out."""
-    corrections.record_outcome(core, belief, _OUTCOMES[result])
+    corrections.record_outcome(core, belief, result == "true")
     return _shown(reading.get(core, belief))
 
 

@@ -1,10 +1,10 @@
 """The optional sentence encoder."""
 
-from graphnosis.cli.output import Output, shown_job
+from graphnosis.cli.output import Output
+from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import command, group
 from graphnosis.cortex import encoder
 from graphnosis.cortex.core import Core
-from graphnosis.cortex.upkeep.running import Run
 
 commands = group("encoder", "Sharpen recall with an optional sentence encoder.")
 
@@ -20,7 +20,7 @@ def enable(core: Core) -> Output:
     """Download the encoder if need be, and read every memory with it. Ctrl+C keeps what has been read."""
     with shown_job() as job:
         encoder.enable(core, job)
-        encoder.run_encoding(Run(core, job, since=0, until=0, by_hand=True))
+        encoder.read_backlog(core, job)
     return _shown(core)
 
 

@@ -57,11 +57,13 @@ def private(
 
 @command("delete", engram_commands)
 def delete(core: Core, name: str, yes: YesOption = False) -> Output:
-    """Erase an engram and everything in it, after a backup."""
+    """Erase an engram and everything in it, after a backup. It asks first on a terminal only."""
     question = f"Erase {engrams.get(core, name).memories:,} live memories and the rest of this engram?"
     confirm(question, yes or not sys.stdin.isatty())  # unlike an erase, it leaves a backup to go back to
     erased = engrams.delete(core, name)
-    return Output({"name": name, "erased": erased, "notice": BACKUPS_NOTICE}, [f"Deleted {name}. {BACKUPS_NOTICE}"])
+    return Output(
+        {"name": name, "memories_erased": erased, "notice": BACKUPS_NOTICE}, [f"Deleted {name}. {BACKUPS_NOTICE}"]
+    )
 
 
 @command("list", source_commands)
@@ -71,16 +73,9 @@ def list_sources(core: Core, engram: EngramOption = None, limit: LimitOption = N
 
 
 @command("move", source_commands)
-def move(
-    core: Core,
-    source: str,
-    target: Annotated[str | None, typer.Argument(metavar="ENGRAM")] = None,
-    engram: EngramOption = None,
-) -> Output:
+def move(core: Core, source: str, engram: str) -> Output:
     """Move a source with its memories to another engram, and relink it."""
-    if (destination := target or engram) is None:
-        raise typer.BadParameter("Name the engram to move it to.")
-    moved = sources.move(core, source, destination)
+    moved = sources.move(core, source, engram)
     return Output(moved, [_source_line(moved)])
 
 

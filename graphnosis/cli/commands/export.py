@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, shown_job
+from graphnosis.cli.output import Output
+from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import command
 from graphnosis.cortex import exporting
 from graphnosis.cortex.core import Core

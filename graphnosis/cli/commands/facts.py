@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from graphnosis.cli.output import Output, listed
-from graphnosis.cli.registry import EngramOption, LimitOption, command
+from graphnosis.cli.registry import EngramOption, LimitOption, command, one_of
 from graphnosis.cortex import asking, facts
 from graphnosis.cortex.core import Core
 from graphnosis.model.answers import KnownFact
+from graphnosis.reasoning.facts import PREDICATES
 
 
 @command("ask")
@@ -25,8 +26,8 @@ def list_facts(
     core: Core,
     engram: EngramOption = None,
     subject: Annotated[str | None, typer.Option(metavar="S", help="The first argument.")] = None,
-    predicate: Annotated[str | None, typer.Option(help="Such as member, subset or leads_to.")] = None,
-    key: Annotated[str | None, typer.Option(help="A structure key or a content hash.")] = None,
+    predicate: Annotated[str | None, typer.Option(metavar="P", **one_of(PREDICATES))] = None,
+    key: Annotated[str | None, typer.Option(metavar="K", help="A structure key or a content hash.")] = None,
     derived: Annotated[bool | None, typer.Option("--derived/--told", help="Only one kind.", show_default=False)] = None,
     limit: LimitOption = None,
 ) -> Output:

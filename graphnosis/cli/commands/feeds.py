@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, listed, shown_job
+from graphnosis.cli.output import Output, listed
+from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import EngramOption, LimitOption, command, group
 from graphnosis.cortex import polling, subscriptions
 from graphnosis.cortex.core import Core
@@ -37,7 +38,7 @@ def remove_feed(core: Core, which: Annotated[str, typer.Argument(metavar="ID_OR_
 
 
 @command("check", feed_commands)
-def check_feeds(core: Core, which: Annotated[str | None, typer.Argument(metavar="[ID_OR_URL]")] = None) -> Output:
+def check_feeds(core: Core, which: Annotated[str | None, typer.Argument(metavar="ID_OR_URL")] = None) -> Output:
     """Fetch one feed now, or all."""
     return _checked(core, which, FEED, "No feed to check.")
 
@@ -62,7 +63,7 @@ def remove_folder(core: Core, which: Annotated[str, typer.Argument(metavar="ID_O
 
 
 @command("check", watch_commands)
-def check_folders(core: Core, which: Annotated[str | None, typer.Argument(metavar="[ID_OR_FOLDER]")] = None) -> Output:
+def check_folders(core: Core, which: Annotated[str | None, typer.Argument(metavar="ID_OR_FOLDER")] = None) -> Output:
     """Import what has changed in one watched folder now, or in all."""
     return _checked(core, which, FOLDER, "No watched folder to check.")
 

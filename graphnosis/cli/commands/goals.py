@@ -12,8 +12,10 @@ from graphnosis.cortex.goals import Goal
 
 commands = group("goal", "Keep goals with milestones and deadlines.")
 
-Deadline = Annotated[str | None, typer.Option(help="As you would say it: 31 March, in 2 weeks, 2027-03-31.")]
-Plan = Annotated[str | None, typer.Option(help="How you mean to get there.")]
+Deadline = Annotated[
+    str | None, typer.Option(metavar="DATE", help="As you would say it: 31 March, in 2 weeks, 2027-03-31.")
+]
+Plan = Annotated[str | None, typer.Option(metavar="TEXT", help="How you mean to get there.")]
 MilestoneNumber = Annotated[int | None, typer.Option("--milestone", metavar="N", help="Only this milestone.")]
 
 
@@ -24,7 +26,9 @@ def add(
     engram: EngramOption = None,
     plan: Plan = None,
     deadline: Deadline = None,
-    milestone: Annotated[list[str] | None, typer.Option(help="A step on the way; may be repeated.")] = None,
+    milestone: Annotated[
+        list[str] | None, typer.Option(metavar="TITLE", help="A step on the way; may be repeated.")
+    ] = None,
 ) -> Output:
     """Add a goal."""
     return _shown(goals.add(core, title, engram, plan=plan or "", deadline=deadline or "", milestones=milestone or ()))
@@ -48,7 +52,7 @@ def show(core: Core, goal: str) -> Output:
 def edit(
     core: Core,
     goal: str,
-    title: Annotated[str | None, typer.Option(help="A new title.")] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="A new title.")] = None,
     plan: Plan = None,
     deadline: Deadline = None,
 ) -> Output:

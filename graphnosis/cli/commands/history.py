@@ -5,7 +5,7 @@ from typing import Annotated
 import typer
 
 from graphnosis.cli.output import Output, listed
-from graphnosis.cli.registry import LimitOption, command
+from graphnosis.cli.registry import LimitOption, command, one_of
 from graphnosis.cortex import history
 from graphnosis.cortex.core import Core
 from graphnosis.model.records import Operation
@@ -16,8 +16,10 @@ _IDS_SHOWN = 4
 @command("log")
 def log(
     core: Core,
-    actor: Annotated[str | None, typer.Option(help="user, upkeep, assistant:NAME, or assistant: for all.")] = None,
-    kind: Annotated[str | None, typer.Option(help="Such as merge or import.")] = None,
+    actor: Annotated[
+        str | None, typer.Option(metavar="A", help="user, upkeep, assistant:NAME, or assistant: for all.")
+    ] = None,
+    kind: Annotated[str | None, typer.Option(metavar="K", **one_of(history.KINDS, "Such as merge or import."))] = None,
     memory: Annotated[str | None, typer.Option(metavar="ID", help="Only what touched this memory.")] = None,
     limit: LimitOption = None,
 ) -> Output:

@@ -5,28 +5,30 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, shown_job
+from graphnosis.cli.output import Output
+from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import EngramOption, command
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.importing import import_from
 from graphnosis.model.records import Receipt
-from graphnosis.scheduler.worker import Worker
+from graphnosis.scheduler.worker import Worker, collect_garbage_seldom
 
 
 @command("import")
 def import_(
-    core: Core, locations: Annotated[list[str], typer.Argument(metavar="PATH_OR_URL...")], engram: EngramOption = None
+    core: Core, locations: Annotated[list[str], typer.Argument(metavar="PATH_OR_URL")], engram: EngramOption = None
 ) -> Output:
     """Import files, folders or web pages. Repeating an import adds only what is new."""
+    collect_garbage_seldom()
     worker = Worker(calls_in_place=1)  # it analyses one batch while the last is written
     try:
         with shown_job() as job:
-            return receipt_output(import_from(worker.serving(core), locations, engram, job))
+            return _receipt_output(import_from(worker.serving(core), locations, engram, job))
     finally:
         worker.stop()
 
 
-def receipt_output(receipt: Receipt) -> Output:
+def _receipt_output(receipt: Receipt) -> Output:
     failure = None
     if receipt.failed:
         first, more = receipt.failed[0], len(receipt.failed) - 1

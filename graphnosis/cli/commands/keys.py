@@ -52,7 +52,10 @@ def new_phrase(core: Core) -> Output:
 
 @command("keychain")
 def keychain(
-    core: Core, enable: Annotated[bool | None, typer.Option("--on/--off", show_default=False)] = None
+    core: Core,
+    enable: Annotated[
+        bool | None, typer.Option("--on/--off", help="Keep the data key in it, or take it out.", show_default=False)
+    ] = None,
 ) -> Output:
     """Show or set whether the system's keychain unlocks this cortex."""
     if enable is not None:

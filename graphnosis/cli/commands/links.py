@@ -16,7 +16,7 @@ from graphnosis.model.records import Link
 def link(
     core: Core,
     start: Annotated[str, typer.Argument(metavar="FROM")],
-    relation: Annotated[str, typer.Argument(help=f"One of: {', '.join(RELATIONS)}.")],
+    relation: Annotated[str, typer.Argument(metavar="RELATION", help=f"One of: {', '.join(RELATIONS)}.")],
     end: Annotated[str, typer.Argument(metavar="TO")],
 ) -> Output:
     """Draw a link between two memories."""

@@ -4,7 +4,8 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, indented, json_fields, listed, shown_job
+from graphnosis.cli.output import Output, indented, json_fields, listed
+from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import EngramOption, LimitOption, command, group
 from graphnosis.cortex import insights, local_model
 from graphnosis.cortex.core import Core
@@ -47,7 +48,9 @@ def off(core: Core) -> Output:
 def draft(
     core: Core,
     memory: Annotated[str, typer.Argument(metavar="ID")],
-    instruction: Annotated[str, typer.Argument(help='What is wrong, such as "she moved to Porto".')],
+    instruction: Annotated[
+        str, typer.Argument(metavar="INSTRUCTION", help='What is wrong, such as "she moved to Porto".')
+    ],
 ) -> Output:
     """Have the model draft a correction. Nothing changes until you pass its text to `correct`."""
     with shown_job() as job:

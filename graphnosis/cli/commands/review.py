@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from graphnosis.cli.output import Output, indented, json_fields, memory_line
-from graphnosis.cli.registry import EngramOption, LimitOption, command, group
+from graphnosis.cli.registry import EngramOption, LimitOption, command, group, one_of
 from graphnosis.cortex import lookalikes, memories, proposals, review
 from graphnosis.cortex.core import Core
 from graphnosis.model.records import Card
@@ -37,14 +37,14 @@ def _card_lines(core: Core, cards: list[Card], proposed: dict[str, proposals.Pro
 def resolve(
     core: Core,
     card: str,
-    answer: Annotated[str, typer.Argument(help=f"By the card's kind. {review.answers_help()}")],
+    answer: Annotated[str, typer.Argument(metavar="ANSWER", **one_of(review.ANSWER_WORDS, review.answers_help()))],
     keep: Annotated[str | None, typer.Option(metavar="MEMORY", help="The memory that stays live.")] = None,
-    text: Annotated[str | None, typer.Option(help="An edited text to merge into, or to approve.")] = None,
+    text: Annotated[
+        str | None, typer.Option("--text", metavar="TEXT", help="An edited text to merge into, or to approve.")
+    ] = None,
     member: Annotated[str | None, typer.Option(metavar="MEMORY", help="On a card of several, only this one.")] = None,
 ) -> Output:
     """Answer a card."""
-    if answer not in review.ANSWER_WORDS:
-        raise typer.BadParameter(f"The answer is one of: {', '.join(review.ANSWER_WORDS)}.")
     if answer == "merge" and keep is None and text is None:
         raise typer.BadParameter("merge needs --keep MEMORY or --text TEXT.")
     operation = review.resolve(core, card, answer, keep=keep, text=text, member=member)
@@ -55,7 +55,7 @@ def resolve(
 def keep_all(
     core: Core,
     source: Annotated[str | None, typer.Option(metavar="ID", help="Cards with a memory of this source.")] = None,
-    cause: Annotated[str | None, typer.Option(help=f"One of: {', '.join(lookalikes.CAUSES)}.")] = None,
+    cause: Annotated[str | None, typer.Option(metavar="C", **one_of(lookalikes.CAUSES))] = None,
     engram: EngramOption = None,
 ) -> Output:
     """Keep both on every look-alike card of a source, or with one kind of reason."""

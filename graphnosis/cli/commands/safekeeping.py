@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 
 from graphnosis.cli.invocation import PASSPHRASE, Invocation, ask_secret
-from graphnosis.cli.output import Output, listed, shown_job
+from graphnosis.cli.output import Output, listed
+from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import LimitOption, command
 from graphnosis.cortex import backups, checking
 from graphnosis.cortex.backups import Backup
@@ -28,7 +29,8 @@ def list_backups(invocation: Invocation, limit: LimitOption = None) -> Output:
 
 @command("restore-backup")
 def restore_backup(
-    invocation: Invocation, name: Annotated[str | None, typer.Argument(help="The newest, if none is named.")] = None
+    invocation: Invocation,
+    name: Annotated[str | None, typer.Argument(metavar="NAME", help="The newest, if none is named.")] = None,
 ) -> Output:
     """Go back to a backup. The present files are set aside, as a backup of their own."""
     aside = backups.restore(invocation.folder, name, _secret())

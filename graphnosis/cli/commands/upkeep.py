@@ -1,34 +1,27 @@
-"""Scanning, health, the schedule and settings."""
+"""Scanning, health and the schedule."""
 
 from collections.abc import Iterator
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from graphnosis.cli.output import Output, json_fields, listed, shown_job
-from graphnosis.cli.registry import LimitOption, command
-from graphnosis.cortex import health, scanning, schedule, settings
+from graphnosis.cli.output import Output, json_fields, listed
+from graphnosis.cli.progress import shown_job
+from graphnosis.cli.registry import LimitOption, command, one_of
+from graphnosis.cortex import health, scanning, schedule
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.upkeep.catalogue import PASSES
 from graphnosis.model.health import Health
-from graphnosis.model.times import iso_local, iso_utc
+from graphnosis.model.times import MINUTE, iso_local, iso_utc
 from graphnosis.scheduler.service import ScheduleRow, timetable
 
 _PASS_NAMES = [each.name for each in PASSES]
 
 
-def _known_pass(name: str | None) -> str | None:
-    if name is not None and name not in _PASS_NAMES:
-        raise typer.BadParameter(f"Use one of: {', '.join(_PASS_NAMES)}.")
-    return name
-
-
 @command("scan")
 def scan(
     core: Core,
-    only: Annotated[
-        str | None, typer.Option(metavar="PASS", callback=_known_pass, help=f"One of: {', '.join(_PASS_NAMES)}.")
-    ] = None,
+    only: Annotated[str | None, typer.Option(metavar="PASS", **one_of(_PASS_NAMES))] = None,
 ) -> Output:
     """Run every pass now."""
     with shown_job() as job:
@@ -63,7 +56,7 @@ def _health_lines(measured: Health) -> Iterator[str]:
 @command("schedule")
 def show_schedule(
     core: Core,
-    name: Annotated[str | None, typer.Argument(metavar="[PASS]", callback=_known_pass)] = None,
+    name: Annotated[str | None, typer.Argument(metavar="PASS", **one_of(_PASS_NAMES, "As for `scan --only`."))] = None,
     every: Annotated[int | None, typer.Option(min=0, metavar="MINUTES", help="Set its interval; 0 resets it.")] = None,
 ) -> Output:
     """Show when each pass ran and is next due, or set one's interval."""
@@ -72,19 +65,26 @@ def show_schedule(
             raise typer.BadParameter("Name the pass whose interval to set.")
         schedule.set_interval(core, name, every or None)
     rows = [row for row in timetable(core) if name in (None, row.name)]
-    times = [
-        {"last_run": row.last_run and iso_utc(row.last_run), "next_run": row.next_run and iso_utc(row.next_run)}
-        for row in rows
-    ]
-    return Output(
-        [json_fields(row) | moments for row, moments in zip(rows, times, strict=True)], map(_schedule_line, rows)
-    )
+    return Output([_schedule_fields(row) for row in rows], map(_schedule_line, rows))
+
+
+def _schedule_fields(row: ScheduleRow) -> dict[str, Any]:
+    return {
+        "name": row.name,
+        "title": row.title,
+        "every_minutes": round(row.every / MINUTE),
+        "last_run": row.last_run and iso_utc(row.last_run),
+        "result": row.result,
+        "failed": row.failed,
+        "next_run": row.next_run and iso_utc(row.next_run),
+        "resting": row.resting,
+    }
 
 
 def _schedule_line(row: ScheduleRow) -> str:
     last = f"{_minute(row.last_run)} ({row.result})" if row.last_run else "never"
     upcoming = _minute(row.next_run) if row.next_run else row.resting
-    return f"{row.name:<15}every {row.every / 60:>4.0f} min   next: {upcoming:<16}   last: {last}"
+    return f"{row.name:<15}every {row.every / MINUTE:>4.0f} min   next: {upcoming:<16}   last: {last}"
 
 
 def _minute(moment: float) -> str:
@@ -97,16 +97,3 @@ def show_activity(core: Core, limit: LimitOption = None) -> Output:
     feed = schedule.activity(core, limit)
     output = listed(feed, lambda item: f"{_minute(item.time)}  {item.subject}: {item.message}", "Nothing yet.")
     return Output([item._asdict() | {"time": iso_utc(item.time)} for item in feed], output.lines)
-
-
-@command("settings")
-def show_settings(
-    core: Core,
-    name: Annotated[str | None, typer.Argument()] = None,
-    value: Annotated[str | None, typer.Argument()] = None,
-) -> Output:
-    """Show the settings, or change one."""
-    if name is not None and value is not None:
-        settings.put(core, name, value)
-    values = {each: settings.get(core, each) for each in ([name] if name else settings.SETTINGS)}
-    return Output(values, [f"{each:<22}{now!s:<10}{settings.SETTINGS[each].meaning}" for each, now in values.items()])
