@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from graphnosis.model.answers import Answer
+from graphnosis.model.answers import Answer, KnownFact
 from graphnosis.model.beliefs import Belief
 from graphnosis.model.errors import (
     DamagedCortexError,
@@ -16,7 +16,7 @@ from graphnosis.model.errors import (
 )
 from graphnosis.model.health import Health
 from graphnosis.model.hits import Hit
-from graphnosis.model.records import Card, Link, Memory, Operation, Receipt, ScanReport
+from graphnosis.model.records import Card, Engram, Link, Memory, Operation, Receipt, ScanReport
 
 if TYPE_CHECKING:
     from graphnosis.cortex.public import Cortex
@@ -27,10 +27,12 @@ __all__ = [
     "Card",
     "Cortex",
     "DamagedCortexError",
+    "Engram",
     "GraphnosisError",
     "Health",
     "Hit",
     "InvalidInputError",
+    "KnownFact",
     "Link",
     "Memory",
     "NewerFormatError",

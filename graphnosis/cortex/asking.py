@@ -2,6 +2,7 @@
 
 from graphnosis.cortex.access import visible
 from graphnosis.cortex.core import Core
+from graphnosis.cortex.inputs import checked_str
 from graphnosis.model.answers import Answer, Ground
 from graphnosis.model.ids import public_id
 from graphnosis.model.limits import MEMORY_CHARACTERS
@@ -29,7 +30,7 @@ def ask(core: Core, question: str, engram: str | None = None) -> Answer:
         engrams = sorted(visible(core, conn, engram))
         verdicts = {}
         verdict = Verdict("undetermined", Reason.UNREADABLE)
-        if is_question(question):
+        if is_question(checked_str(question, "question")):
             verdicts = {
                 row: ask_engram(question, told.ToldIn(conn, row), told.blocked_keys(conn, row)) for row in engrams
             }

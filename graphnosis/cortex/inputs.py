@@ -1,7 +1,9 @@
 """Checks on what people and programs hand in."""
 
+import os
 import re
 import unicodedata
+from numbers import Integral
 
 from graphnosis.model.errors import InvalidInputError
 from graphnosis.model.limits import MEMORY_CHARACTERS, NAME_CHARACTERS
@@ -9,8 +11,19 @@ from graphnosis.model.limits import MEMORY_CHARACTERS, NAME_CHARACTERS
 _NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
+def checked_str(value: object, what: str) -> str:
+    if not isinstance(value, str):
+        raise InvalidInputError(f"The {what} must be a string, not {type(value).__name__}.")
+    return value
+
+
+def checked_path(path: object) -> str:
+    return checked_str(os.fspath(path) if isinstance(path, os.PathLike) else path, "path")
+
+
 def checked_text(text: str, what: str = "text", *, may_be_empty: bool = False) -> str:
     """Returns the text as written."""
+    checked_str(text, what)
     if not may_be_empty and not text.strip():
         raise InvalidInputError(f"The {what} is empty.")
     if len(text) > MEMORY_CHARACTERS:
@@ -28,7 +41,11 @@ def checked_name(name: str, what: str) -> str:
     return tidy
 
 
-def checked_limit(limit: int | None) -> int | None:
-    if limit is not None and limit < 0:
+def checked_limit(limit: object) -> int | None:
+    if limit is None:
+        return None
+    if not isinstance(limit, Integral):
+        raise InvalidInputError(f"The limit must be a whole number, not {type(limit).__name__}.")
+    if int(limit) < 0:
         raise InvalidInputError(f"The limit is {limit}; it cannot be negative.")
-    return None if limit is None else min(limit, 2**31)
+    return min(int(limit), 2**31)

@@ -12,7 +12,6 @@ from graphnosis.cortex import (
     exporting,
     facts,
     forgetting,
-    goals,
     health,
     history,
     importing,
@@ -21,16 +20,16 @@ from graphnosis.cortex import (
     recall,
     review,
     scanning,
-    sources,
 )
 from graphnosis.cortex.beliefs import keeping, reading
 from graphnosis.cortex.core import Core, PathLike
-from graphnosis.cortex.goals import Goal
+from graphnosis.cortex.inputs import checked_path, checked_str
+from graphnosis.cortex.location import locate
 from graphnosis.model.answers import Answer, KnownFact
 from graphnosis.model.beliefs import Belief
 from graphnosis.model.health import Health
 from graphnosis.model.hits import Hit
-from graphnosis.model.records import Card, Engram, Link, Memory, Operation, Receipt, ScanReport, Source
+from graphnosis.model.records import Card, Engram, Link, Memory, Operation, Receipt, ScanReport
 from graphnosis.model.times import Clock
 
 
@@ -49,15 +48,19 @@ class Cortex:
 
     @classmethod
     def create(cls, path: PathLike, passphrase: str, *, clock: Clock = time.time) -> Self:
+        """Makes a new cortex. Show its `recovery_phrase` to the user now."""
         phrase = core.recovery_phrase()
-        return cls(core.create(core.locate(path), passphrase, phrase, clock), phrase)
+        return cls(
+            core.create(locate(checked_path(path)), checked_str(passphrase, "passphrase"), phrase, clock), phrase
+        )
 
     @classmethod
     def open(cls, path: PathLike, passphrase: str, *, clock: Clock = time.time) -> Self:
         """`clock` returns seconds since the epoch."""
-        return cls(core.unlock(core.locate(path), passphrase, clock))
+        return cls(core.unlock(locate(checked_path(path)), checked_str(passphrase, "passphrase"), clock))
 
     def close(self) -> None:
+        """Drops the key. Any later call raises a GraphnosisError."""
         self._core.close()
 
     def __enter__(self) -> Self:
@@ -67,15 +70,16 @@ class Cortex:
         self.close()
 
     def remember(self, text: str, engram: str | None = None, *, source: str | None = None) -> Memory:
+        """Saves the text as written, and makes the engram if need be. `source` is who vouches for it, if not you."""
         return memories.remember(self._core, text, engram, source)
 
     def import_from(self, *locations: PathLike, engram: str | None = None) -> Receipt:
         """Files, folders or URLs. What cannot be read is in the receipt, and raises nothing."""
-        return importing.import_from(self._core, locations, engram)
+        return importing.import_from(self._core, [checked_path(each) for each in locations], engram)
 
     def export(self, path: PathLike) -> None:
         """Writes everything as JSON Lines, not encrypted. `import_from` takes it back."""
-        exporting.export(self._core, path)
+        exporting.export(self._core, checked_path(path))
 
     def backup(self) -> str:
         """Returns the folder of the verified, encrypted copy."""
@@ -86,11 +90,13 @@ class Cortex:
         return checking.check(self._core).problems
 
     def memory(self, memory_id: str) -> Memory:
+        """In whatever state it is."""
         return memories.get(self._core, memory_id)
 
     def memories(
         self, engram: str | None = None, *, all_states: bool = False, limit: int | None = None
     ) -> list[Memory]:
+        """Oldest first. `all_states` adds the merged, superseded and forgotten ones."""
         states = memories.ALL_STATES if all_states else ("live",)
         return memories.listing(self._core, engram, states=states, limit=limit)
 
@@ -99,9 +105,11 @@ class Cortex:
         return recall.recall(self._core, query, engram, limit=limit, record=record)
 
     def ask(self, question: str, engram: str | None = None) -> Answer:
+        """Answers only what the told facts entail, and otherwise says why not."""
         return asking.ask(self._core, question, engram)
 
     def facts(self, engram: str | None = None, *, subject: str | None = None) -> list[KnownFact]:
+        """Told and derived ones. `subject` matches the first argument."""
         return facts.listing(self._core, engram, subject=subject)
 
     def believe(self, text: str, kind: str = "claim", engram: str | None = None) -> Belief:
@@ -132,6 +140,7 @@ class Cortex:
         )
 
     def beliefs(self, engram: str | None = None) -> list[Belief]:
+        """Newest first."""
         return reading.listing(self._core, engram)
 
     def correct(self, memory_id: str, text: str) -> Memory:
@@ -139,9 +148,11 @@ class Cortex:
         return memories.correct(self._core, memory_id, text)
 
     def forget(self, memory_or_source_id: str) -> None:
+        """Sets it aside, until `restore`."""
         forgetting.forget(self._core, memory_or_source_id)
 
     def restore(self, memory_or_source_id: str) -> None:
+        """Brings back what was forgotten."""
         forgetting.restore(self._core, memory_or_source_id)
 
     def erase(self, memory_id: str) -> list[str]:
@@ -153,6 +164,7 @@ class Cortex:
         return scanning.scan(self._core, only)
 
     def health(self) -> Health:
+        """The score is 0 until the first scan."""
         return health.measure(self._core)
 
     def cards(self, engram: str | None = None, *, limit: int | None = None) -> list[Card]:
@@ -164,9 +176,11 @@ class Cortex:
         return review.resolve(self._core, card_id, answer, keep=keep, text=text)
 
     def link(self, start_id: str, relation: str, end_id: str) -> Link:
+        """Reads as "start RELATION end", with the relations of `graphnosis link`."""
         return links.draw(self._core, start_id, relation, end_id)
 
     def links(self, engram: str | None = None) -> list[Link]:
+        """The live links between memories, inferred ones included."""
         return links.listing(self._core, engram)
 
     def log(self, *, limit: int | None = None) -> list[Operation]:
@@ -174,26 +188,9 @@ class Cortex:
         return history.log(self._core, limit=limit)
 
     def undo(self, operation_id: str) -> None:
+        """Takes back one operation and keeps the later ones, or raises UndoRefusedError."""
         history.undo(self._core, operation_id)
 
     def engrams(self) -> list[Engram]:
+        """Archived ones too."""
         return engrams.listing(self._core)
-
-    def archive(self, engram: str, archived: bool = True) -> None:
-        engrams.set_archived(self._core, engram, archived)
-
-    def delete_engram(self, engram: str) -> None:
-        """Permanent, after a backup."""
-        engrams.delete(self._core, engram)
-
-    def sources(self, engram: str | None = None) -> list[Source]:
-        return sources.listing(self._core, engram)
-
-    def move(self, source_id: str, engram: str) -> Source:
-        return sources.move(self._core, source_id, engram)
-
-    def add_goal(self, title: str, engram: str | None = None, *, plan: str = "", deadline: str = "") -> Goal:
-        return goals.add(self._core, title, engram, plan=plan, deadline=deadline)
-
-    def goals(self, engram: str | None = None) -> list[Goal]:
-        return goals.listing(self._core, engram)

@@ -11,7 +11,7 @@ from graphnosis.cortex.access import visible
 from graphnosis.cortex.beliefs.stated import with_beliefs
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.encoder import encoded_cosines
-from graphnosis.cortex.inputs import checked_limit
+from graphnosis.cortex.inputs import checked_limit, checked_str
 from graphnosis.model.hits import Hit
 from graphnosis.model.ids import row_of
 from graphnosis.model.tables import MemoryTable, Rows
@@ -60,7 +60,7 @@ def record_recall(core: Core, hits: Sequence[Hit]) -> None:
 
 def prepare(core: Core, text: str, engram: str | None, *, typing: bool = False) -> Search | None:
     """Scores the query against every memory. None when there is nothing to look for, or nothing to look in."""
-    query = read_query(text, today(core.clock()), typing=typing)
+    query = read_query(checked_str(text, "query"), today(core.clock()), typing=typing)
     with core.read() as conn:
         asked = visible(core, conn, engram)
         reachable = asked if engram is None else visible(core, conn)

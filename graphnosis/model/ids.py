@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from graphnosis.model.errors import NotFoundError
+from graphnosis.model.errors import InvalidInputError, NotFoundError
 
 Kind = Literal["memory", "source", "link", "card", "operation", "belief", "goal", "feed", "insight"]
 
@@ -12,6 +12,8 @@ def public_id(kind: Kind, row: int) -> str:
 
 
 def is_id(kind: Kind, text: str) -> bool:
+    if not isinstance(text, str):
+        raise InvalidInputError(f"An id is a string such as '{kind[0]}12', not {type(text).__name__}.")
     digits = text[1:]
     return text[:1] == kind[0] and digits.isascii() and digits.isdigit() and len(digits) < 18
 
