@@ -5,7 +5,8 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from graphnosis.beliefs.evidence import AGAINST, FOR, Evidence, check_choice
+from graphnosis.beliefs.evidence import AGAINST, FOR, Evidence
+from graphnosis.model.choices import check_choice
 
 PRIORS = {
     "hypothesis": 0.25,
@@ -53,7 +54,7 @@ class Assessment:
 
 def assess(kind: str, evidence: Iterable[Evidence], *, superseded: bool = False, retracted: bool = False) -> Assessment:
     """Weigh a belief's live evidence, in any order. The flags pin the status and change no figure."""
-    check_choice("kind", kind, PRIORS)
+    check_choice("kind of belief", kind, PRIORS)
     prior, families = PRIORS[kind], _family_shares(evidence)
     # A family whose rows are worth nothing supports nothing, and must not count towards diversity.
     supporting = [share.contribution for share in families if share.direction == FOR and share.contribution]

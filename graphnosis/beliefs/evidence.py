@@ -1,8 +1,8 @@
 """A row of evidence, as the arithmetic sees it."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 
+from graphnosis.model.choices import check_choice
 from graphnosis.model.errors import InvalidInputError
 
 FOR, AGAINST = DIRECTIONS = ("for", "against")
@@ -10,14 +10,9 @@ PRIMARY = ("direct", "assertion", "operator", "external", "prediction", "legacy_
 DERIVED = ("consolidation", "inference", "reflection", "dream", "retrieval")
 
 
-def check_choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise InvalidInputError(f"{name} must be one of {', '.join(choices)}; not {value!r}")
-
-
 def check_share(name: str, value: float) -> None:
     if not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise InvalidInputError(f"{name} must be a number from 0 to 1, not {value!r}")
+        raise InvalidInputError(f"The {name} must be a number from 0 to 1, not {value!r}.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +27,7 @@ class Evidence:
 
     def __post_init__(self) -> None:
         if not isinstance(self.family, str) or not self.family:
-            raise InvalidInputError("evidence needs a family")
+            raise InvalidInputError("Evidence needs a family.")
         check_choice("derivation", self.derivation, PRIMARY + DERIVED)
         check_choice("direction", self.direction, DIRECTIONS)
         check_share("weight", self.weight)

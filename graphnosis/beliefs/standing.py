@@ -10,7 +10,6 @@ from typing import Self
 RING_SIZE = 16
 TICKS_PER_GRADING = 60
 BASE_STANDING = 0.10
-BANDS = ("conjecture", "likely", "grounded")
 
 
 @dataclass(frozen=True, slots=True)

@@ -32,7 +32,7 @@ KINDS = {
     "unlink": "Removed a link",
     "weave": "Wove links between {memories}",
     "cross-link": "Linked {memories} across engrams",
-    "reinforce": "Reinforced {memories} and the links between them",
+    "reinforce": "Reinforced what was recalled",
     "infer": "Inferred links between {memories}",
     "cleanup": "Tidied the links of {memories}",
     "conflict": "Found a contradiction",

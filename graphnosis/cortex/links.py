@@ -3,6 +3,7 @@
 from graphnosis.cortex.access import find_engram, find_live_memory, find_memory, visible
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.inputs import checked_limit, checked_str
+from graphnosis.model.choices import check_choice
 from graphnosis.model.errors import InvalidInputError
 from graphnosis.model.ids import not_found, public_id, row_of
 from graphnosis.model.links import DRAWN_WEIGHT, FOUND_WEIGHT, RELATIONS, SYMMETRIC
@@ -14,8 +15,7 @@ from graphnosis.store import links, memories
 def draw(core: Core, start_id: str, relation: str, end_id: str) -> Link:
     """Drawing a link again changes nothing. An assistant's link is marked as a model's."""
     relation = checked_str(relation, "relation").strip().lower().replace("-", "_").replace(" ", "_")
-    if relation not in RELATIONS:
-        raise InvalidInputError(f"{relation[:40]!r} is not a relation. Use one of: {', '.join(RELATIONS)}.")
+    check_choice("relation", relation, RELATIONS)
     maker, weight = ("user", DRAWN_WEIGHT) if core.assistant is None else ("assistant", FOUND_WEIGHT)
     with core.write() as write:
         start, end = (find_live_memory(core, write.conn, memory) for memory in (start_id, end_id))

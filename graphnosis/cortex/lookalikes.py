@@ -6,7 +6,8 @@ from graphnosis.cortex.access import engram_by_id, visible
 from graphnosis.cortex.cards import find_card, member_of
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.memories import clip_of, save_clip
-from graphnosis.model.errors import InvalidInputError, NotFoundError
+from graphnosis.model.choices import check_choice
+from graphnosis.model.errors import NotFoundError
 from graphnosis.model.ids import public_id, row_of
 from graphnosis.model.plan import Merge
 from graphnosis.store import cards, memories, merges
@@ -51,8 +52,8 @@ def keep_all(
     core: Core, engram: str | None = None, *, source: str | None = None, cause: str | None = None
 ) -> tuple[str, int]:
     """Keeps both on every look-alike card of a source, or with a cause. Also returns how many that was."""
-    if cause is not None and cause not in CAUSES:
-        raise InvalidInputError(f"{cause[:40]!r} is not a cause. Use one of: {', '.join(CAUSES)}.")
+    if cause is not None:
+        check_choice("cause", cause, CAUSES)
     with core.write() as write:
         source_row = None if source is None else row_of("source", source)
         chosen = cards.lookalikes_with(write.conn, visible(core, write.conn, engram), source_row, cause)

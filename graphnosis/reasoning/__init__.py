@@ -15,14 +15,12 @@ Asking
     each and `combine` the verdicts. `read_question(text)` says whether a search is a question at all.
 
 Closing
-    `tick(frontier, extenders, known, newly_told=, joining=, blocked=, budget=)` adds one verified layer.
-    Store each conclusion's fact, `rule` and `premises`; the next frontier is those facts and `unfinished`.
-    `frontier`, `newly_told` and `joining` are treated alike, so one stored flag can serve for all three: when
-    a fact is told, flag it and the known facts that end where it starts. Only facts for which `chains` is
-    true matter, and `EXTENDED_BY` gives the predicate that extends each.
-    To work in slices, cut by subject: a conclusion has the subject of the fact that it extends, so a slice
-    needs only its own subjects' `known`, and slicing changes no result. Write each slice before reading the
-    next if you like, but visit a subject once a tick. Pass on what is left of the budget.
+    `tick(frontier, extenders, blocked=)` draws one verified layer. Store each conclusion that is not known yet,
+    with its `rule` and `premises`; those are the next frontier. To keep to a budget, store the first ones and
+    put the `known` premises of the rest back on the frontier. When a fact is told, put it on the frontier with
+    the known facts that end where it starts. Only facts for which `chains` is true matter.
+    To work in slices, cut by subject: a conclusion has the subject of the fact that it extends, so slicing
+    changes no result. Visit a subject once a tick.
 
 Forgetting, correcting or blocking
     Apply the change, then call `withdraw(derived, told, untold=, blocked=)` with all stored derivations of

@@ -78,6 +78,14 @@ def test_changing_commands(cli):
     assert cli("schedule", "weaving", "--every", "5")[0]["every_minutes"] == 5
 
 
+def test_a_prediction_s_card_says_what_was_predicted(cli):
+    belief = cli("belief", "add", "The ferry will run.", "--kind", "prediction", "--due", "2020-01-01")["id"]
+    cli("scan", "--only", "grounding")
+    assert "The ferry will run." in cli.text("review", "list")
+    assert cli("belief", "outcome", belief, "false")["outcome"] == "false"
+    assert cli("review", "list") == []
+
+
 @pytest.mark.parametrize("text", ["- [ ] Renew the passport", "-500 dollars", "--- a rule ---"])
 def test_text_may_begin_with_a_dash(cli, text):
     assert cli("remember", text)["text"] == text

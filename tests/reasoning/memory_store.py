@@ -42,24 +42,20 @@ class Engram:
         return ask(question, self, self.blocked)
 
     def tick(self, budget=None):
+        """Returns what it derived."""
         starts = {fact.start for fact in self.newly_told}
-        result = tick(
-            self.frontier,
-            self.told,
-            self.known,
-            newly_told=self.newly_told,
-            joining=[fact for fact in self.known if fact.end in starts],
-            blocked=self.blocked,
-            budget=budget,
-        )
+        joining = {fact for fact in self.known if fact.end in starts}
+        result = tick(self.frontier | self.newly_told | joining, self.told, blocked=self.blocked)
         assert not result.rejected
-        self._store(result.conclusions)
-        self.frontier = {step.fact for step in result.conclusions} | set(result.unfinished)
+        new = [step for step in result.conclusions if step.fact not in self.known]
+        drawn = new[:budget]
+        self._store(drawn)
+        self.frontier = {step.fact for step in drawn} | {step.known for step in new[len(drawn) :]}
         self.newly_told = set()
-        return result
+        return drawn
 
     def close(self):
-        while not self.tick().fixed_point:
+        while self.tick():
             pass
 
     def untell(self, fact):

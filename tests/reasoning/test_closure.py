@@ -23,9 +23,9 @@ def classes_of(engram, subject):
 def test_each_tick_reaches_one_more_class_until_the_fixed_point():
     engram = Engram(CHAIN)
     for count in (2, 3, 4):
-        assert not engram.tick().fixed_point
+        assert engram.tick()
         assert len(classes_of(engram, "rex")) == count
-    assert engram.tick().fixed_point
+    assert not engram.tick()
     engram.remember("Organisms are beings.")
     engram.tick()
     assert "being" in classes_of(engram, "rex")
@@ -34,13 +34,13 @@ def test_each_tick_reaches_one_more_class_until_the_fixed_point():
 def test_members_negations_and_mixed_relations_do_not_chain():
     engram = Engram("Socrates is a man. Man is a species. No man is a god. Man is part of nature.")
     assert len(engram.told) == 4
-    assert engram.tick().fixed_point
+    assert not engram.tick()
 
 
-def test_a_budget_is_reported_and_loses_nothing():
+def test_a_tick_cut_short_loses_nothing():
     engram, unbounded = Engram(CHAIN), Engram(CHAIN)
-    first = engram.tick(budget=1)
-    assert (len(first.conclusions), first.budget_reached, first.fixed_point) == (1, True, False)
+    engram.tick(budget=1)
+    assert classes_of(engram, "rex") == {"dog"}
     engram.close()
     unbounded.close()
     assert engram.known == unbounded.known
@@ -66,7 +66,7 @@ def test_a_cycle_does_not_hold_itself_up():
 def test_a_faulty_rule_is_caught_by_the_verifier(monkeypatch):
     monkeypatch.setitem(rules.EXTENDED_BY, "member", "member")
     told = [fact("member socrates man"), fact("member man species")]
-    result = tick(told, told, set(told))
+    result = tick(told, told)
     assert (result.conclusions, [step.fact for step in result.rejected]) == (
         [],
         [fact("member socrates species")],

@@ -104,10 +104,10 @@ def test_any_history_agrees_with_brute_force(history):
 @settings(derandomize=True, deadline=None, max_examples=40, phases=WITHOUT_SHRINKING)
 @given(st.lists(facts, min_size=12, max_size=30, unique=True))
 def test_order_and_slicing_change_no_proof(told):
-    whole = tick(told, told, set(told)).conclusions
-    assert tick(told[::-1], told[::-1], set(told)).conclusions == whole
+    whole = tick(told, told).conclusions
+    assert tick(told[::-1], told[::-1]).conclusions == whole
     slices = [[fact for fact in told if fact.start == term] for term in TERMS]
-    assert {step for part in slices for step in tick(part, told, set(part)).conclusions} == set(whole)
+    assert {step for part in slices for step in tick(part, told).conclusions} == set(whole)
     forwards, backwards = Engram(), Engram()
     for first, last in zip(told, told[::-1], strict=True):
         forwards.tell(first)

@@ -8,6 +8,7 @@ import typer
 from graphnosis.cli.output import Output, indented, json_fields, memory_line
 from graphnosis.cli.registry import EngramOption, LimitOption, command, group, one_of
 from graphnosis.cortex import lookalikes, memories, proposals, review
+from graphnosis.cortex.beliefs import reading
 from graphnosis.cortex.core import Core
 from graphnosis.model.records import Card
 
@@ -28,6 +29,8 @@ def _card_lines(core: Core, cards: list[Card], proposed: dict[str, proposals.Pro
     for card in cards:
         yield f"{card.id} {card.kind}: {card.reason}"
         yield from (f"  {memory_line(shown[memory])}" for memory in card.memories if memory in shown)
+        if card.kind == "prediction" and card.subject:
+            yield f"  {card.subject:<7} {indented(reading.get(core, card.subject).text)}"
         if proposal := proposed.get(card.id):
             said = {"New text": proposal.text, "Because": proposal.reason}
             yield from (f"  {label}: {indented(text)}" for label, text in said.items() if text)

@@ -1,13 +1,14 @@
 """Adding beliefs, and their evidence, links and alternatives."""
 
 from graphnosis.beliefs.confidence import PRIORS
-from graphnosis.beliefs.evidence import DERIVED, DIRECTIONS, FOR, PRIMARY, check_choice, check_share
+from graphnosis.beliefs.evidence import DERIVED, DIRECTIONS, FOR, PRIMARY, check_share
 from graphnosis.cortex.access import engram_to_save_in, find_live_memory, find_memory
 from graphnosis.cortex.beliefs.reading import find_belief, get
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.inputs import checked_name, checked_text
 from graphnosis.model import confidence
 from graphnosis.model.beliefs import BELIEF_RELATIONS, Belief
+from graphnosis.model.choices import check_choice
 from graphnosis.model.errors import InvalidInputError
 from graphnosis.model.ids import public_id
 from graphnosis.model.links import DRAWN_WEIGHT
@@ -27,7 +28,7 @@ COINCIDENCE = "It is a coincidence."
 
 def add(core: Core, text: str, kind: str = "claim", engram: str | None = None, *, due: str | None = None) -> Belief:
     """Records no evidence. An assistant that repeats a belief gets the one that exists."""
-    check_choice("kind", kind, KINDS)
+    check_choice("kind of belief", kind, KINDS)
     if due is not None and kind != "prediction":
         raise InvalidInputError("Only a prediction has a due date.")
     day = None if due is None else str(read_deadline(due, today(core.clock())))
@@ -53,7 +54,7 @@ def create(
 
 def track(core: Core, memory_id: str, kind: str = "claim") -> Belief:
     """Makes a memory's text a belief, with the memory as its evidence."""
-    check_choice("kind", kind, KINDS)
+    check_choice("kind of belief", kind, KINDS)
     with core.write() as write:
         memory = find_live_memory(core, write.conn, memory_id)
         stated = rows.proposition(memories.utterances(write.conn, [memory.id])[memory.id].text)

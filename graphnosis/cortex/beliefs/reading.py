@@ -4,12 +4,13 @@ import json
 from collections.abc import Iterable
 
 from graphnosis.beliefs.confidence import STATUSES
-from graphnosis.beliefs.evidence import FOR, check_choice
+from graphnosis.beliefs.evidence import FOR
 from graphnosis.beliefs.standing import band, stated_confidence
 from graphnosis.cortex.access import known_engrams, visible
 from graphnosis.cortex.core import ASSISTANT_PREFIX, Core
 from graphnosis.cortex.inputs import checked_limit
 from graphnosis.model.beliefs import Belief, FamilyContribution
+from graphnosis.model.choices import check_choice
 from graphnosis.model.ids import not_found, public_id, row_of
 from graphnosis.store.beliefs import rows
 from graphnosis.store.beliefs.rows import BeliefRow
