@@ -51,17 +51,22 @@ class Judge:
         one, other = self._said[pair.one], self._said[pair.other]
         if CORRECTIONS_HEADING in (one.heading, other.heading) or not self._context_allows(one, other):
             return False
-        if pair.cosine >= NEAR_COSINE or (pair.jaccard >= JACCARD and pair.cosine >= _SAME_MATTER_COSINE):
+        if pair.cosine >= NEAR_COSINE:
             return True
-        if pair.jaccard >= JACCARD and self._share_content(one, other):
+        if pair.jaccard >= JACCARD and self._share_content(one, other, pair.cosine):
             return True
         shorter, longer = sorted((self._read(one).words, self._read(other).words), key=len)
         return shorter in longer or mostly_shared_sentences(one.text, other.text)
 
-    def _share_content(self, one: Utterance, other: Utterance) -> bool:
-        """False for "Man is a species" and "Socrates is a man", which share little but grammar."""
-        ours, theirs = (set(self._read(said).words.split()) - word_set("stop") for said in (one, other))
-        return 3 * len(ours & theirs) > len(ours | theirs) or ours <= theirs or theirs <= ours
+    def _share_content(self, one: Utterance, other: Utterance, cosine: int) -> bool:
+        """False for texts that share little but grammar, and for two steps of a chain: "Dogs are mammals" and
+        "Mammals are animals"."""
+        stop = word_set("stop")
+        first, second = ([w for w in self._read(said).words.split() if w not in stop] for said in (one, other))
+        ours, theirs = set(first), set(second)
+        if 3 * len(ours & theirs) > len(ours | theirs) or ours <= theirs or theirs <= ours:
+            return True
+        return cosine >= _SAME_MATTER_COSINE and first[-1] != second[0] and first[0] != second[-1]
 
     def _context_allows(self, one: Utterance, other: Utterance) -> bool:
         if one[1:] == other[1:]:

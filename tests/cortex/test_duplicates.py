@@ -288,7 +288,15 @@ def test_a_containment_is_found_among_many_that_open_alike(core):
     assert live_texts(core) == sorted(longer)
 
 
-def test_shared_grammar_alone_makes_no_card(core):
-    save(core, "Man is a species.", "Socrates is a man.")
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ("Man is a species.", "Socrates is a man."),
+        ("Dogs are mammals.", "Mammals are animals."),
+        ("A poodle is a dog.", "A dog is a mammal."),
+    ],
+)
+def test_shared_grammar_or_a_chain_of_facts_makes_no_card(core, texts):
+    save(core, *texts)
     scan(core)
     assert review.count(core) == 0
