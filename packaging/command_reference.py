@@ -11,6 +11,7 @@ from graphnosis.cli.app import app
 
 PAGE = Path(__file__).parents[1] / "docs" / "commands.md"
 _EVERYWHERE = ("--cortex", "--json", "--help")
+_TYPERS_NOTES = re.compile(r"\[required\]|\[x>=0\]|; x>=0")
 _OPENING = """# Commands
 
 Generated from the program's help by `packaging/command_reference.py`.
@@ -34,7 +35,7 @@ def reference() -> str:
         context = typer.Context(command, info_name=path)
         usage = " ".join([path, *(piece for piece in command.collect_usage_pieces(context) if piece != "[OPTIONS]")])
         records = filter(None, (parameter.get_help_record(context) for parameter in command.get_params(context)))
-        explained = [(name, text.replace("[required]", "").strip()) for name, text in records]
+        explained = [(name.removesuffix(" <str>"), _TYPERS_NOTES.sub("", text).strip()) for name, text in records]
         options = [f"- `{name}`: {text}\n" for name, text in explained if text and not name.startswith(_EVERYWHERE)]
         usage = re.sub(r"\{(.*?)\}", lambda argument: argument[1].upper(), usage)
         summary = " ".join(command.help.split())

@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any, ParamSpec, Protocol, TypeVar
 
 from filelock import FileLock
-from platformdirs import user_data_path
 
 from graphnosis.model.times import Clock
 from graphnosis.store import derived, folder, history
@@ -79,12 +78,6 @@ class Core:
         self.index.clear()
         self.caches.clear()
         forget_cached_text()
-
-
-def locate(path: PathLike | None = None) -> Path:
-    """The given folder, else the one that GRAPHNOSIS_CORTEX names, else the platform's data directory."""
-    chosen = path or os.environ.get("GRAPHNOSIS_CORTEX") or user_data_path("graphnosis", appauthor=False) / "cortex"
-    return Path(chosen).expanduser().absolute()
 
 
 def exists(path: Path) -> bool:

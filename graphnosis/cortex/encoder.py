@@ -21,7 +21,7 @@ _SETTING = "encoder"
 _BATCH = 32
 # A scheduled run stops after this long, so that other passes get their turn.
 _TURN_SECONDS = 45
-_NOT_INSTALLED = "The sentence encoder needs ONNX Runtime. Install it with: pip install 'graphnosis[encoder]'"
+_NOT_INSTALLED = "The sentence encoder needs ONNX Runtime. Install it with: pip install onnx onnxruntime"
 _NOT_DOWNLOADED = "The sentence encoder's model is not on this computer. Enable it again to download it."
 
 

@@ -11,7 +11,7 @@ from graphnosis.cortex.upkeep.grounding import run_grounding
 from graphnosis.cortex.upkeep.judging import run_concepts, run_insights, run_second_opinion
 from graphnosis.cortex.upkeep.linking import run_cross_engram, run_reinforcement, run_weaving
 from graphnosis.cortex.upkeep.running import Pass
-from graphnosis.model.errors import InvalidInputError
+from graphnosis.model.choices import check_choice
 from graphnosis.model.times import HOUR, MINUTE
 
 PASSES = (
@@ -42,7 +42,5 @@ PASSES = (
 
 
 def find_pass(name: str) -> Pass:
-    for candidate in PASSES:
-        if candidate.name == name:
-            return candidate
-    raise InvalidInputError(f"{name[:40]!r} is not a pass. Use one of: {', '.join(each.name for each in PASSES)}.")
+    check_choice("pass", name, [each.name for each in PASSES])
+    return next(each for each in PASSES if each.name == name)

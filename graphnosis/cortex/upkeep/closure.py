@@ -87,7 +87,7 @@ class _LayerWriter:
             if found is None:
                 return None
             room = self._budget - self.derived
-            step = tick(found.frontier, found.extenders, (), blocked=found.blocked)
+            step = tick(found.frontier, found.extenders, blocked=found.blocked)
             if step.rejected:
                 raise GraphnosisError("The verifier refused a conclusion, so its layer was not stored.")
             new = closure.not_yet_known(write.conn, engram, step.conclusions)
