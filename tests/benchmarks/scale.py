@@ -8,7 +8,7 @@ import json
 import multiprocessing
 import os
 import re
-import resource
+import shutil
 import statistics
 import subprocess
 import sys
@@ -20,9 +20,11 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from tests.benchmarks.corpus import corpus, daily_logs
+from tests.benchmarks.footprint import peaks
 
 PASSPHRASE = "correct horse"
 NEW = 100
+PEERS_UP_TO = 200_000
 
 
 class Stopwatch(dict):
@@ -40,9 +42,9 @@ def apart(stage, *arguments):
 
 def _measured(stage, *arguments):
     figures = Stopwatch()
-    stage(figures, *arguments)
-    peaks = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
-    return figures | {"MB": max(peaks) / 1024}
+    with peaks() as megabytes:
+        stage(figures, *arguments)
+    return figures | {"MB": sum(megabytes.values())}
 
 
 def write_records(path, texts):
@@ -85,12 +87,13 @@ def peers(figures, records):
 
 
 def import_records(figures, folder, records):
-    from graphnosis import Cortex
-
-    Cortex.create(folder, PASSPHRASE).close()
-    command = [sys.executable, "-m", "graphnosis", "import", records, "--cortex", folder]
-    with figures.timing("import"):
+    def graphnosis(*arguments):
+        command = [sys.executable, "-m", "graphnosis", *arguments, "--cortex", folder]
         subprocess.run(command, env=os.environ | {"GRAPHNOSIS_PASSPHRASE": PASSPHRASE}, check=True, capture_output=True)
+
+    graphnosis("init")
+    with figures.timing("import"):
+        graphnosis("import", records)
 
 
 def first_scan(figures, folder):
@@ -104,6 +107,19 @@ def first_scan(figures, folder):
         with figures.timing("again"):
             assert not any(result.changes for result in cortex.scan().passes.values())
         figures["cards"] = len(cortex.cards(limit=10))
+
+
+def first_scan_with_worker(figures, folder):
+    """As the window runs it."""
+    from graphnosis.cortex import core as cortex
+    from graphnosis.cortex import scanning
+    from graphnosis.scheduler.worker import Worker
+
+    worker = Worker()
+    with closing(cortex.unlock(folder, PASSPHRASE)) as core, figures.timing("scan"):
+        scanning.scan(worker.serving(core))
+    time.sleep(0.5)  # for a last look at the worker's peak
+    worker.stop()
 
 
 def daily_use(figures, folder, records):
@@ -134,6 +150,8 @@ def report(data, size, work):
     apart(make_inputs, data, size, work)
     imported = apart(import_records, work / "cortex", work / "corpus.jsonl")
     print(f"{size:,} memories. Import: {imported['import']:.1f} s, {imported['MB']:.0f} MB", flush=True)
+    if size <= PEERS_UP_TO:
+        shutil.copytree(work / "cortex", work / "copy")
     scanned = apart(first_scan, work / "cortex")
     scan = scanned["scan"]
     print(f"First scan: {scan:.1f} s, {scanned['MB']:.0f} MB")
@@ -145,8 +163,10 @@ def report(data, size, work):
     print(f"  the first after unlocking, which loads the index: {used['cold']:.2f} s")
     print(f"Unlock and first page: {used['unlock']:.2f} s. Recall, 95th percentile: {1000 * used['recall']:.0f} ms")
     print(f"Memory in daily use: {used['MB']:.0f} MB", flush=True)
-    if size > 200_000:
+    if size > PEERS_UP_TO:
         return
+    split = apart(first_scan_with_worker, work / "copy")
+    print(f"First scan with the window's worker process: {split['scan']:.1f} s, {split['MB']:.0f} MB in all")
     apart(import_records, work / "logs", work / "logs.jsonl")
     logs = apart(first_scan, work / "logs")
     print(
