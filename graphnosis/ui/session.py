@@ -1,5 +1,6 @@
 """An unlocked cortex as the widgets see it: reads, changes, long jobs, and word of what has changed."""
 
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeVar
@@ -20,7 +21,8 @@ R = TypeVar("R")
 SCAN = "Scanning"
 _PROGRESS_MS = 120
 _POLL_MS = 700
-_MOST_POLLS_PUT_OFF = 8
+_MOST_POLLS_PUT_OFF = 20
+_REST_A_SECOND_READ = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +73,7 @@ class Session(QObject):
         self._marks: tuple[int, tuple[int, int]] | None = None
         self._was_busy = False
         self._polls_put_off = 0
+        self._read_seconds = 0.0  # of processor time, since the last poll
         self._undoable: list[tuple[str, Callable[[], object]]] = []
         self.poll()
         self._every(_PROGRESS_MS, self._pass_on_progress)
@@ -85,8 +88,15 @@ class Session(QObject):
         topic: str = "",
     ) -> None:
         """Only the latest read of an owner and topic is answered."""
+
+        def timed() -> R:
+            started = time.thread_time()
+            result = work(core)
+            self._read_seconds += time.thread_time() - started
+            return result
+
         core = self._core
-        self.tasks.run("read", owner, lambda: work(core), done, failed or self.complain, topic)
+        self.tasks.run("read", owner, timed, done, failed or self.complain, topic)
 
     def change(
         self,
@@ -178,7 +188,7 @@ class Session(QObject):
         self.said.emit(Message(str(error), failure=True))
 
     def poll(self) -> None:
-        self._polls_put_off = 0
+        self._polls_put_off, self._read_seconds = 0, 0.0
         self.read(self, history.marks, self._compare, topic="marks")
 
     def close(self) -> None:
@@ -196,9 +206,11 @@ class Session(QObject):
         timer.start(milliseconds)
 
     def _poll_in_turn(self) -> None:
-        """During an import every poll finds a change, which would replace a slow read before it was ever shown."""
+        """During an import every poll finds a change, and every view reads again. Done at once, that would replace a
+        slow read before it was ever shown, and take the processor from the import."""
         self._polls_put_off += 1
-        if not self.tasks.is_busy("read") or self._polls_put_off > _MOST_POLLS_PUT_OFF:
+        rested = self._polls_put_off * _POLL_MS / 1000 >= _REST_A_SECOND_READ * self._read_seconds
+        if (rested and not self.tasks.is_busy("read")) or self._polls_put_off > _MOST_POLLS_PUT_OFF:
             self.poll()
 
     def _compare(self, marks: tuple[int, tuple[int, int]]) -> None:
