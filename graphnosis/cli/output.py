@@ -27,6 +27,10 @@ def listed(items: Sequence[T], line: Callable[[T], str], when_empty: str) -> Out
     return Output(items, map(line, items) if items else [when_empty])
 
 
+def undoable(said: str, operation: str, **data: object) -> Output:
+    return Output(data | {"operation": operation}, [f"{said} `undo {operation}` takes it back."])
+
+
 def emit(output: Output, as_json: bool) -> None:
     if as_json:
         print(json.dumps(output.data, default=json_fields))

@@ -77,9 +77,12 @@ def set_done(core: Core, goal_id: str, done: bool = True) -> Goal:
     return _set(core, goal_id, "done" if done else "reopened", done=int(done))
 
 
-def remove(core: Core, goal_id: str) -> None:
+def remove(core: Core, goal_id: str) -> str:
+    """Returns the operation's id."""
     with core.write() as write:
-        write.begin("goal", why="removed").set("goals", [_find(core, write.conn, goal_id).id], undone=1)
+        entry = write.begin("goal", why="removed")
+        entry.set("goals", [_find(core, write.conn, goal_id).id], undone=1)
+        return public_id("operation", entry.id)
 
 
 def add_milestone(core: Core, goal_id: str, title: str) -> Goal:

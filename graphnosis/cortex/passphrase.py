@@ -17,6 +17,11 @@ def verify(core: Core, passphrase: str) -> None:
     read_keys(core.folder).unlock(passphrase)
 
 
+def verify_phrase(path: Path, phrase: str) -> None:
+    """Raises WrongPassphraseError, before anyone is asked to think of a new passphrase."""
+    read_keys(path).recover(phrase)
+
+
 def change(core: Core, passphrase: str) -> None:
     with naming_disk_errors("change the passphrase"), core.lock("keys"):
         keys = read_keys(core.folder).with_passphrase(core.database.data_key, passphrase)

@@ -30,13 +30,6 @@ _BATCH_BYTES = 1_000_000
 _PLAIN = {kind.name: kind for kind in kinds.PLAIN}
 
 
-def is_export(location: PathLike) -> bool:
-    """Whether it is a file that opens as an export does. No file of a cortex is ever opened."""
-    from graphnosis.readers import own_export
-
-    return own_export.is_export(os.fspath(location))
-
-
 def import_export(core: Core, path: PathLike, job: Job | None = None) -> Receipt:
     """The receipt counts memories. What a cancelled or killed import had saved stays, and the next one carries on."""
     from graphnosis.readers import own_export

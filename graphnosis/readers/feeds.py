@@ -21,7 +21,6 @@ class FeedPoll:
     title: str = ""
     etag: str = ""  # with `modified`, what to send next time
     modified: str = ""
-    not_modified: bool = False
     error: str = ""
     retry_after: float | None = None  # seconds that the server asked for
 
@@ -32,7 +31,7 @@ def poll_feed(url: str, *, etag: str = "", modified: str = "", known: Known = ne
     try:
         download = _download(url, known, {name: value for name, value in conditions.items() if value})
         if download.source is None:
-            return FeedPoll(etag=download.etag or etag, modified=download.modified or modified, not_modified=True)
+            return FeedPoll(etag=download.etag or etag, modified=download.modified or modified)
         if download.source.xml_root not in ROOTS:
             raise UnreadableError("the address does not give an RSS or Atom feed")
         feed = Feed(download.source)

@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 from graphnosis.readers.files import Surroundings, open_regular
 from graphnosis.readers.problems import NothingToReadError
 
-OPENING = re.compile(r'\ufeff?\s*\{[^\n]*?(?<!\\)"graphnosis_export"\s*:')
+_OPENING = re.compile(r'\ufeff?\s*\{[^\n]*?(?<!\\)"graphnosis_export"\s*:')
 _LINE_BYTES = 20 * 1000**2
 
 
@@ -32,7 +32,7 @@ def is_export(location: str, exclude: Sequence[Path] = ()) -> bool:
 
 
 def opens_an_export(head: str) -> bool:
-    return bool(OPENING.match(head[:1024]))
+    return bool(_OPENING.match(head[:1024]))
 
 
 def lines(stream: IO[bytes]) -> Iterator[Line]:

@@ -78,6 +78,17 @@ def test_changing_commands(cli):
     assert cli("schedule", "weaving", "--every", "5")[0]["every_minutes"] == 5
 
 
+def test_a_removed_goal_comes_back_by_the_operation_named(cli):
+    goal = cli("goal", "add", "Walk Rex")
+    cli("undo", cli("goal", "remove", goal["id"])["operation"])
+    assert cli("goal", "list") == [goal]
+
+
+def test_a_wrong_recovery_phrase_is_refused_before_a_new_passphrase_is_asked_for(cli, monkeypatch):
+    monkeypatch.setenv("GRAPHNOSIS_RECOVERY_PHRASE", "two words")
+    assert "24 words" in cli.run("recover")[2]
+
+
 def test_a_prediction_s_card_says_what_was_predicted(cli):
     belief = cli("belief", "add", "The ferry will run.", "--kind", "prediction", "--due", "2020-01-01")["id"]
     cli("scan", "--only", "grounding")
@@ -110,6 +121,7 @@ def test_a_memory_cannot_drive_the_terminal(cli):
         ["belief", "add", "x", "--kind", "wish"],
         ["belief", "list", "--status", "sure"],
         ["belief", "link", "b1", "likes", "b2"],
+        ["goal", "edit", "g1"],
         ["facts", "--predicate", "likes"],
         ["log", "--kind", "merges"],
         ["review", "keep-all", "--cause", "whim"],

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from graphnosis.readers import dispatch
+
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -22,7 +24,20 @@ def test_every_link_leads_somewhere(page):
     assert [target for target in targets if not (page.parent / target).exists()] == []
 
 
+def example_in(page):
+    return re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"))[1]
+
+
+def test_the_example_of_a_format_reads_a_line_a_memory(cli, tmp_path, monkeypatch):
+    exec(example_in("formats.md"), module := {})
+    formats = sorted([module["FORMAT"], *dispatch.all_formats()], key=lambda each: each.rank)
+    monkeypatch.setattr(dispatch, "all_formats", lambda: formats)
+    (tmp_path / "boat.log").write_text("Left the harbour\n\nPassed the light\nDropped anchor\n")
+    cli("import", tmp_path / "boat.log")
+    assert [memory["text"] for memory in cli("list")] == ["Left the harbour", "Passed the light", "Dropped anchor"]
+
+
 def test_the_python_example_runs(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    exec(re.search(r"(?s)```python\n(.*?)```", (ROOT / "docs" / "python.md").read_text(encoding="utf-8"))[1], {})
+    exec(example_in("python.md"), {})
     assert capsys.readouterr().out.split()[24:] == ["90"]

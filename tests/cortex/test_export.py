@@ -29,8 +29,9 @@ from graphnosis.cortex.beliefs import keeping, page, reading
 from graphnosis.cortex.core import open_with_key
 from graphnosis.cortex.exporting import export, export_markdown
 from graphnosis.cortex.job import Job
-from graphnosis.cortex.restoring import import_export, is_export
+from graphnosis.cortex.restoring import import_export
 from graphnosis.model.errors import CancelledError, InvalidInputError, StorageError
+from graphnosis.readers.own_export import is_export
 from graphnosis.store.portable import kinds
 from tests.support import (
     PASSPHRASE,
@@ -103,9 +104,10 @@ def test_the_file_is_private_says_what_it_is_and_reads_without_us(core):
     assert [(r["id"], r["text"], r["state"], r["merged_into"]) for r in records if r["type"] == "memory"] == [
         (m.id, m.text, m.state, m.merged_into) for m in memories.listing(core, states=memories.ALL_STATES)
     ]
-    assert is_export(path)
+    assert is_export(str(path))
     assert not any(
-        map(is_export, [core.folder / "cortex.db", core.folder, path.with_name("logic.md"), "http://x/", ""])
+        is_export(str(place), [core.folder])
+        for place in (core.folder / "cortex.db", core.folder, path.with_name("logic.md"), "http://x/", "")
     )
 
 

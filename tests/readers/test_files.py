@@ -78,7 +78,7 @@ def test_a_bad_location_is_one_failure(location):
         ("a.txt", b"\x89PNG\r\n\x1a\n\0\0\0\r", "skipped", "image"),
         ("a.md", bytes(range(256)) * 4, "skipped", "binary"),
         ("a.docx", b"\xd0\xcf\x11\xe0" + bytes(99), "skipped", "encrypted"),
-        ("a.jsonl", '{"graphnosis_export": 1}\n{"text": "x"}\n', "skipped", "by itself"),
+        ("a.jsonl", '{"graphnosis_export": 1}\n{"text": "x"}\n', "skipped", "name the file itself"),
         ("a.json", '{"name": "settings"}', "skipped", "no list of records"),
         ("a.json", "not json", "failed", "not valid JSON"),
         ("a.zip", zipped({"a.txt": "One."})[:40], "failed", "cut or damaged"),

@@ -132,8 +132,8 @@ def test_conditional_requests(serve):
 
     first = poll_feed(serve(feed))
     second = poll_feed(serve(feed), etag=first.etag, modified=first.modified)
-    assert (first.title, first.not_modified, first.error) == ("News", False, "")
-    assert (second.not_modified, second.events, second.etag, second.modified) == (True, [], '"é1"', date)
+    assert (first.title, bool(first.events), first.error) == ("News", True, "")
+    assert (second.error, second.events, second.etag, second.modified) == ("", [], '"é1"', date)
 
 
 @pytest.mark.parametrize(("header", "seconds"), [("120", 120), ("Tue, 05 Mar 2024 10:00:00 GMT", 0), ("soon", None)])

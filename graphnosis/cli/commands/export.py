@@ -10,6 +10,7 @@ from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import command
 from graphnosis.cortex import exporting
 from graphnosis.cortex.core import Core
+from graphnosis.cortex.upkeep.running import counted
 
 
 @command("export")
@@ -21,5 +22,4 @@ def export(
     """Write everything to a JSON Lines file that `import` reads back. It is not encrypted."""
     with shown_job() as job:
         done = (exporting.export_markdown if markdown else exporting.export)(core, path, job)
-    count = f"{done.memories:,} {'memory' if done.memories == 1 else 'memories'}"
-    return Output(done, [f"Exported {count} to {done.path}.", done.notice])
+    return Output(done, [f"Exported {counted(done.memories, 'memory', 'memories')} to {done.path}.", done.notice])

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, listed
+from graphnosis.cli.output import Output, listed, undoable
 from graphnosis.cli.registry import EngramOption, LimitOption, command, one_of
 from graphnosis.cortex import asking, facts
 from graphnosis.cortex.core import Core
@@ -39,8 +39,7 @@ def list_facts(
 @command("do-not-infer")
 def do_not_infer(core: Core, key: str, engram: EngramOption = None) -> Output:
     """Derive nothing from a fact, and never derive it. What rested on it alone is withdrawn."""
-    operation = facts.do_not_infer(core, key, engram)
-    return Output({"key": key, "operation": operation}, [f"Marked. `undo {operation}` takes it back."])
+    return undoable("Marked.", facts.do_not_infer(core, key, engram), key=key)
 
 
 def _line(fact: KnownFact) -> str:

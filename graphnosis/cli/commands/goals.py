@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, indented, json_fields, listed, memory_line
+from graphnosis.cli.output import Output, indented, json_fields, listed, memory_line, undoable
 from graphnosis.cli.registry import EngramOption, LimitOption, command, group
 from graphnosis.cortex import goals, memories
 from graphnosis.cortex.core import Core
@@ -57,6 +57,8 @@ def edit(
     deadline: Deadline = None,
 ) -> Output:
     """Change a goal. An empty deadline removes it."""
+    if title is None and plan is None and deadline is None:
+        raise typer.BadParameter("Give --title, --plan or --deadline.")
     return _shown(goals.edit(core, goal, title=title, plan=plan, deadline=deadline))
 
 
@@ -91,8 +93,7 @@ def remove(core: Core, goal: str, milestone: MilestoneNumber = None) -> Output:
     """Remove a goal or a milestone. `undo` brings it back."""
     if milestone is not None:
         return _shown(goals.remove_milestone(core, goal, milestone))
-    goals.remove(core, goal)
-    return Output({"id": goal}, [f"Removed {goal}."])
+    return undoable(f"Removed {goal}.", goals.remove(core, goal), id=goal)
 
 
 def _shown(goal: Goal) -> Output:

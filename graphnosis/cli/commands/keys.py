@@ -31,6 +31,7 @@ def init(invocation: Invocation) -> Output:
 def recover(invocation: Invocation) -> Output:
     """Set a new passphrase with the recovery phrase."""
     phrase = os.environ.get(RECOVERY_PHRASE) or ask_secret("Recovery phrase", RECOVERY_PHRASE)
+    passphrase.verify_phrase(invocation.folder, phrase)
     with closing(passphrase.recover(invocation.folder, phrase, new_secret("New passphrase", NEW_PASSPHRASE))):
         return Output({"recovered": True}, ["The new passphrase is set."])
 

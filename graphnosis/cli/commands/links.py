@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, listed
+from graphnosis.cli.output import Output, listed, undoable
 from graphnosis.cli.registry import EngramOption, LimitOption, command
 from graphnosis.cortex import links
 from graphnosis.cortex.core import Core
@@ -38,8 +38,7 @@ def list_links(
 @command("unlink")
 def unlink(core: Core, link_id: Annotated[str, typer.Argument(metavar="LINK")]) -> Output:
     """Remove a link. No pass will weave or infer it again."""
-    operation = links.remove(core, link_id)
-    return Output({"id": link_id, "operation": operation}, [f"Removed {link_id}. `undo {operation}` takes it back."])
+    return undoable(f"Removed {link_id}.", links.remove(core, link_id), id=link_id)
 
 
 def _line(link: Link) -> str:

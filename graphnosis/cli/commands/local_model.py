@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, indented, json_fields, listed
+from graphnosis.cli.output import Output, indented, json_fields, listed, undoable
 from graphnosis.cli.progress import shown_job
 from graphnosis.cli.registry import EngramOption, LimitOption, command, group
 from graphnosis.cortex import insights, local_model
@@ -74,8 +74,7 @@ def list_insights(
 @command("dismiss", insight_commands)
 def dismiss(core: Core, insight: InsightId) -> Output:
     """Put an insight away."""
-    operation = insights.dismiss(core, insight)
-    return Output({"id": insight, "operation": operation}, [f"Dismissed {insight}. `undo {operation}` takes it back."])
+    return undoable(f"Dismissed {insight}.", insights.dismiss(core, insight), id=insight)
 
 
 @command("keep", insight_commands)
@@ -83,8 +82,7 @@ def keep(core: Core, insight: InsightId) -> Output:
     """Keep an insight as a hypothesis."""
     operation = insights.keep(core, insight)
     kept = insights.get(core, insight)
-    said = f"Kept as the hypothesis {kept.belief}. `undo {operation}` takes it back."
-    return Output(json_fields(kept) | {"operation": operation}, [said])
+    return undoable(f"Kept as the hypothesis {kept.belief}.", operation, **json_fields(kept))
 
 
 def _mode_output(mode: local_model.Mode) -> Output:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from graphnosis.cli.output import Output, indented, json_fields, memory_line
+from graphnosis.cli.output import Output, indented, json_fields, memory_line, undoable
 from graphnosis.cli.registry import EngramOption, LimitOption, command, group, one_of
 from graphnosis.cortex import lookalikes, memories, proposals, review
 from graphnosis.cortex.beliefs import reading
@@ -51,7 +51,7 @@ def resolve(
     if answer == "merge" and keep is None and text is None:
         raise typer.BadParameter("merge needs --keep MEMORY or --text TEXT.")
     operation = review.resolve(core, card, answer, keep=keep, text=text, member=member)
-    return Output({"id": card, "operation": operation}, [f"Settled {card}. `undo {operation}` takes it back."])
+    return undoable(f"Settled {card}.", operation, id=card)
 
 
 @command("keep-all", commands)
@@ -65,6 +65,4 @@ def keep_all(
     if source is None and cause is None:
         raise typer.BadParameter("Give --source, --cause or both.")
     operation, count = lookalikes.keep_all(core, engram, source=source, cause=cause)
-    return Output(
-        {"cards": count, "operation": operation}, [f"Cards settled: {count:,}. `undo {operation}` takes it back."]
-    )
+    return undoable(f"Cards settled: {count:,}.", operation, cards=count)

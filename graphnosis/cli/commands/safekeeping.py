@@ -52,7 +52,11 @@ def check(
     with shown_job() as job:
         report = checking.repair(core, job) if repair else checking.check(core, job)
     lines = [f"Repaired: {found}" for found in report.repaired if found not in report.problems]
-    advice = "Restore a backup." if repair else "Try `check --repair`, or restore a backup."
+    advice = (
+        "That takes `restore-backup`."
+        if repair
+        else "`check --repair` mends what is derived; a damaged page takes `restore-backup`."
+    )
     failure = None if report.ok else f"The cortex is damaged: {report.problems[0].rstrip('.')}. {advice}"
     return Output(report, [*lines, *(report.problems or ["The cortex is whole."])], failure)
 

@@ -23,7 +23,6 @@ _EXPORT_EXTRAS = frozenset(
     {"chat.html", "user.json", "users.json", "user_settings.json", "message_feedback.json"}
     | {"model_comparisons.json", "shared_conversations.json", "export_manifest.json"}
 )
-_OWN_EXPORT = re.compile(r'\{(?:[^\n]*,)?\s*"graphnosis_export"\s*:')
 
 
 def _reason(source: Source) -> str:
@@ -32,8 +31,6 @@ def _reason(source: Source) -> str:
             return reason
     if is_binary(source.head):
         return "a binary file with no text"
-    if _OWN_EXPORT.match(source.head):
-        return "a Graphnosis export; import this file by itself"
     if source.xml_root == "svg":
         return "an image, with no text to take"
     if source.siblings and source.suffix in _PROGRAM_SUFFIXES:
