@@ -22,7 +22,6 @@ class Tick(NamedTuple):
 def tick(
     frontier: Iterable[Fact],
     extenders: Iterable[Fact],
-    known: Container[Fact] = (),
     *,
     blocked: Container[str] = frozenset(),
 ) -> Tick:
@@ -43,7 +42,7 @@ def tick(
         for told in steps[EXTENDED_BY[predicate]][middle]:
             end = told.arguments[1]
             fact = Fact(predicate, (subject, end))
-            if end == subject or fact in known or fact in drawn or (blocked and fact.key in blocked):
+            if end == subject or fact in drawn or (blocked and fact.key in blocked):
                 continue
             if verify(fact, rule, (premise, told)):
                 drawn[fact] = Conclusion(fact, rule, premise, told)
