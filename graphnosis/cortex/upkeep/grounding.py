@@ -13,6 +13,14 @@ from graphnosis.store.cards import NewCard
 
 _RECENT = 7 * DAY
 _SCORE = 9000
+_GAUGES = {
+    "graded": "graded",
+    "strengthened": "strengthened",
+    "weakened": "weakened",
+    "subthreshold": "short of independent support",
+    "isolated": "with no evidence",
+    "starved": "with only weak evidence",
+}
 
 
 def run_grounding(run: Run) -> Outcome:
@@ -36,7 +44,7 @@ def run_grounding(run: Run) -> Outcome:
     gradings = core.compute(run_beat, keys, around, least_components=settings.get(core, "grounding-components"))
     with core.write() as write:
         grounding.save(write.conn, gradings, inputs)
-    report = ", ".join(f"{count:,} {gauge}" for gauge, count in gauges(gradings)._asdict().items())
+    report = ", ".join(f"{count:,} {_GAUGES[name]}" for name, count in gauges(gradings)._asdict().items() if count)
     return Outcome(len(gradings) + asked, report + due)
 
 
