@@ -29,23 +29,24 @@ IN_THE_MANUAL = {
     "check-in-light": "check-in",
     "question-dark": "question",
     "map-light": "map",
+    "settings-engrams-light": "settings",
 }
 
 
 class Camera:
-    def __init__(self, app, folder):
-        self.app, self.folder = app, folder
+    """One theme for a whole tour: changing it lays every widget out again, which hides faults of the first layout."""
+
+    def __init__(self, folder, scheme):
+        self.folder, self.scheme = folder, scheme
 
     def take(self, driver, name):
-        for scheme in ("dark", "light"):
-            theme.apply(self.app, scheme == "dark")
-            driver.settle()
-            picture = driver.front.grab().toImage()
-            picture.save(str(self.folder / f"{name}-{scheme}.png"))
-            if (kept := IN_THE_MANUAL.get(f"{name}-{scheme}")) and picture.devicePixelRatio() == 1:
-                picture.convertToFormat(QImage.Format.Format_RGB888).save(
-                    str(ROOT / "docs" / "images" / f"{kept}.png"), quality=0
-                )
+        driver.settle()
+        picture = driver.front.grab().toImage()
+        picture.save(str(self.folder / f"{name}-{self.scheme}.png"))
+        if (kept := IN_THE_MANUAL.get(f"{name}-{self.scheme}")) and picture.devicePixelRatio() == 1:
+            picture.convertToFormat(QImage.Format.Format_RGB888).save(
+                str(ROOT / "docs" / "images" / f"{kept}.png"), quality=0
+            )
 
     def take_pages(self, driver, name):
         lists = driver.front.findChildren(QListWidget)
@@ -74,6 +75,8 @@ def first_run(camera, folder):
     driver.confirm_words(words)
     camera.take(driver, "welcome")
     driver.click("Import something")
+    driver.click("Choose a folder")
+    camera.take_dialog(driver, "chooser")
     camera.take_dialog(driver, "import")
     for tab in TABS:
         driver.show_tab(tab.title)
@@ -151,10 +154,13 @@ def main():
     folder = Path(sys.argv[1])
     for each in (folder, ROOT / "docs" / "images"):
         each.mkdir(parents=True, exist_ok=True)
-    camera = Camera(application(), folder)
-    with tempfile.TemporaryDirectory() as scratch:
-        first_run(camera, Path(scratch))
-    sample(camera)
+    app = application()
+    for scheme in ("light", "dark"):
+        theme.apply(app, scheme == "dark")
+        camera = Camera(folder, scheme)
+        with tempfile.TemporaryDirectory() as scratch:
+            first_run(camera, Path(scratch))
+        sample(camera)
 
 
 if __name__ == "__main__":

@@ -4,10 +4,14 @@ import sys
 from collections.abc import Callable
 
 from PySide6.QtCore import QDir, Qt
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QToolButton, QWidget
+
+from graphnosis.ui import theme
 
 FILE, FILES = QFileDialog.FileMode.ExistingFile, QFileDialog.FileMode.ExistingFiles
 FOLDER, NEW = QFileDialog.FileMode.Directory, QFileDialog.FileMode.AnyFile
+# Qt's own arrows are black, and vanish in the dark.
+_ARROWS = {"backButton": "back", "forwardButton": "forward", "toParentButton": "up"}
 
 
 def choose_paths(
@@ -22,5 +26,9 @@ def choose_paths(
     if mode == NEW:
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.selectFile(name)
+    for button in chooser.findChildren(QToolButton):
+        if arrow := _ARROWS.get(button.objectName()):
+            button.setIcon(theme.icon(arrow, "text"))
+    chooser.resize(780, 500)
     chooser.filesSelected.connect(chosen)
     chooser.open()

@@ -1,10 +1,11 @@
-"""The foot of the window: running jobs with Cancel, and the latest message."""
+"""The foot of the window: running jobs with Cancel, the latest message, or else what upkeep is doing."""
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QFrame, QProgressBar, QWidget
 
 from graphnosis.ui.presenters.wording import step
 from graphnosis.ui.session import Message, RunningJob, Session
+from graphnosis.ui.status import status_of
 from graphnosis.ui.widgets.basics import Button, Label, Line, announce, column, frame, refill, row
 
 _STEPS = 1000
@@ -22,7 +23,7 @@ class JobStrip(QFrame):
         self._cancel = Button("Cancel", self._stop, "link", name=f"Cancel {running.title.lower()}")
         self.setProperty("role", "strip")
         parts = (Label(running.title, "strong", wrap=False), self._step, self._bar, self._cancel)
-        self.setLayout(row(*parts, spacing=14, margins=(24, 8), grow=self._step))
+        self.setLayout(row(*parts, spacing=14, margins=(24, 4), grow=self._step))
 
     def show_progress(self) -> None:
         progress = self.running.progress
@@ -36,6 +37,8 @@ class JobStrip(QFrame):
 
 
 class Foot(QWidget):
+    """Never empty, so that a message does not push the buttons above it from under the pointer."""
+
     def __init__(self, session: Session) -> None:
         super().__init__()
         self._session = session
@@ -43,7 +46,10 @@ class Foot(QWidget):
         self._jobs, self._message = column(spacing=1), column()
         self._expiry = QTimer(self, singleShot=True, interval=_PLAIN_MESSAGE_MS)
         self._expiry.timeout.connect(self._dismiss)
-        self.setLayout(column(self._message, self._jobs, spacing=1))
+        self._status = Line(status_of(session), "caption")
+        keys = Label("F1 lists the keys", "caption", wrap=False)
+        self._quiet = frame(row(self._status, keys, margins=(26, 0), grow=self._status), "foot")
+        self.setLayout(column(self._message, self._jobs, self._quiet, spacing=0))
         session.said.connect(self._say)
         session.progressed.connect(self._show_jobs)
 
@@ -51,7 +57,8 @@ class Foot(QWidget):
         text = Label(message.text)
         action = [Button(message.action, message.act, "link")] if message.act else []
         parts = (text, *action, Button("", self._dismiss, "link", "close", "Dismiss"))
-        refill(self._message, frame(row(*parts, margins=(24, 8), grow=text), "failure" if message.failure else "strip"))
+        refill(self._message, frame(row(*parts, margins=(24, 4), grow=text), "failure" if message.failure else "strip"))
+        self._show_status()
         announce(self, message.text)
         if message.act or message.failure:
             self._expiry.stop()
@@ -60,6 +67,7 @@ class Foot(QWidget):
 
     def _dismiss(self) -> None:
         refill(self._message)
+        self._show_status()
 
     def _show_jobs(self) -> None:
         if [id(strip.running) for strip in self._strips] != [id(running) for running in self._session.jobs]:
@@ -67,3 +75,8 @@ class Foot(QWidget):
             refill(self._jobs, *self._strips)
         for strip in self._strips:
             strip.show_progress()
+        self._show_status()
+
+    def _show_status(self) -> None:
+        self._status.setText(status_of(self._session))
+        self._quiet.setVisible(not (self._strips or self._message.count()))

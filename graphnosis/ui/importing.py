@@ -10,7 +10,7 @@ from graphnosis.model.records import Receipt
 from graphnosis.ui import file_chooser
 from graphnosis.ui.presenters import receipt as wording
 from graphnosis.ui.session import Message, Session
-from graphnosis.ui.widgets.basics import STRETCH, Button, Label, column, field, frame, labelled, row
+from graphnosis.ui.widgets.basics import STRETCH, Button, Label, column, field, frame, labelled, row, shortcut
 from graphnosis.ui.widgets.dialog import Dialog, engram_field
 from graphnosis.ui.widgets.text import TextView
 
@@ -51,6 +51,7 @@ class Importer(QObject):
             buttons=(STRETCH, Button("Cancel", dialog.reject), go),
         )
         go.setDefault(True)
+        shortcut(dialog, "Ctrl+Return", go.click)
         files.setFocus()
 
     def start(self, locations: list[str], engram: str | None) -> None:

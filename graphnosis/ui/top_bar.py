@@ -65,7 +65,7 @@ class TopBar(QWidget):
         self.show_engrams()
 
     def show_engrams(self) -> None:
-        names = [engram.name for engram in self._session.engrams if not engram.archived]
+        names = sorted((engram.name for engram in self._session.engrams if not engram.archived), key=str.casefold)
         if names != self._listed:
             self._listed = names
             self.engram.clear()

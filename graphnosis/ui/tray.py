@@ -12,6 +12,7 @@ from graphnosis.model.times import HOUR
 from graphnosis.ui import theme
 from graphnosis.ui.presenters.wording import counted
 from graphnosis.ui.session import Session
+from graphnosis.ui.status import status_of
 from graphnosis.ui.tabs.check_in import CheckInTab
 
 
@@ -70,7 +71,7 @@ class Tray(QSystemTrayIcon):
             self.notify(f"{counted(cards, 'card')} waiting in Check-in.")
 
     def _show_state(self) -> None:
-        session, status = self._session, _status(self._session)
+        session, status = self._session, status_of(self._session)
         self._status.setText(status)
         if self.toolTip() != f"Graphnosis: {status}":
             self.setToolTip(f"Graphnosis: {status}")
@@ -94,13 +95,3 @@ class Tray(QSystemTrayIcon):
             self._session.choose_engram(None)
             self._session.tab_wanted.emit(CheckInTab.title)
         self._come_forward()
-
-
-def _status(session: Session | None) -> str:
-    if session is None:
-        return "Locked"
-    if session.jobs or session.background.progress:
-        return "Working"
-    if not session.tending:
-        return "Tended by another process"
-    return "Paused" if session.scheduler.paused else "Tending your memory"

@@ -71,3 +71,8 @@ def test_superseding_opens_the_successor(unlock, core):
     driver.click("Save")
     assert reading.get(core, belief.id).status == "superseded"
     assert driver.find("Belief").toPlainText() == "The office is in Bergen."
+
+
+def test_a_family_is_spelt_as_its_memory_spells_it(unlock, core):
+    keeping.track(core, save(core, "Daylight improves sleep.", source="BBC iPlayer")[0])
+    assert "BBC iPlayer" in on_beliefs(unlock).shown().splitlines()

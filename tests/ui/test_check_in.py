@@ -149,3 +149,25 @@ def test_an_empty_queue_says_why(core):
     assert why() is check_in.NEVER_SCANNED
     scan(core)
     assert why() is check_in.ALL_CLEAR
+
+
+def test_the_panes_fill_the_tab_and_the_buttons_stay_put_after_an_answer(unlock, core):
+    ask_about(core, *PAIRS[:2])
+    driver = unlock()
+
+    def place():
+        button = driver.find("Keep both")
+        return button.mapTo(driver.window, button.rect().bottomLeft())
+
+    before = place()
+    assert before.y() > 0.9 * driver.window.height()
+    driver.press("B")
+    assert "Kept both." in driver.shown()
+    assert place() == before
+
+
+def test_a_difference_far_down_a_long_text_is_scrolled_to(unlock, core):
+    start = "".join(f"Shelf {number} holds the spare cables.\n" for number in range(60))
+    ask_about(core, [start + text for text in PAIRS[0]])
+    view = unlock().find("Memory A")
+    assert view.viewport().rect().contains(view.cursorRect(view.document().find("tulip")).center())

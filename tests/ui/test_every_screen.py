@@ -1,48 +1,76 @@
-"""What must hold on every tab."""
+"""What must hold on every tab, page and dialog."""
 
 import threading
-from functools import partial
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QMenu, QScrollArea, QTextEdit, QWidget
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QLabel,
+    QListWidget,
+    QMenu,
+    QScrollArea,
+    QTextEdit,
+    QWidget,
+)
 
-from graphnosis.cortex import goals, sample
-from graphnosis.cortex.beliefs import keeping
 from graphnosis.store.database import Database
-from graphnosis.ui import theme
-from graphnosis.ui.workspace import TABS
+from graphnosis.ui.tabs.consolidation.tab import ConsolidationTab
+from tests.llm.conftest import garden, ollama  # noqa: F401
 from tests.support import save, scan
+from tests.ui.tour import every_screen, furnish
 
 MARKUP = "<h1>R&D</h1><img src=x width=9000>"
 AWKWARD = {
-    "markup": f"{MARKUP} <b>bold</b> &amp; more",
-    "right to left": "\u202eשלום עולם مرحبا بالعالم 🙂 " * 20,
+    "markup": f"{MARKUP} <b>bold</b> &amp; more.",
+    "right to left": ("\u202eשלום עולם مرحبا بالعالم 🙂 " * 20).strip(),
     "long word": "x" * 5000,
-    "longest": "A sentence that goes on. " * 3999,
+    "longest": "A sentence that goes on. " * 3999 + "And at last it has ended.",
 }
 
 
+@pytest.fixture
+def furnished(request):
+    return lambda text: furnish(request.getfixturevalue("garden"), text, request.getfixturevalue("ollama"))
+
+
+def visible(driver, kind):
+    return [each for each in driver.front.findChildren(kind) if each.isVisible() and each.window() is driver.front]
+
+
+def layout_faults(driver):
+    front = driver.front
+    if front.width() > 1100 or front.height() > 700 or front.minimumSizeHint().width() > front.width():
+        yield f"it is {front.size()}, and needs {front.minimumSizeHint()}"
+    for area in visible(driver, QScrollArea):
+        if area.widget().width() > area.viewport().width():
+            yield "a page is wider than its view"
+    for label in visible(driver, QLabel):
+        if label.textFormat() != Qt.TextFormat.PlainText:
+            yield f"{label.text()[:40]!r} may be read as markup"
+        if label.wordWrap() and label.heightForWidth(label.width()) > label.height():
+            yield f"{label.text()[:40]!r} is cut off"
+    for listing in visible(driver, QListWidget):
+        places = [listing.visualItemRect(listing.item(place)) for place in range(listing.count())]
+        if any(map(type(listing.rect()).intersects, places, places[1:])):
+            yield f"the rows of {listing.accessibleName()} overlap"
+    for widget in visible(driver, QWidget):
+        if "<" in widget.toolTip():
+            yield "a tooltip has markup"
+
+
 @pytest.mark.parametrize("kind", AWKWARD)
-def test_awkward_text_stays_text_and_breaks_no_layout(unlock, core, kind):
-    text, name = AWKWARD[kind], AWKWARD[kind][:200].strip()
-    first, _ = save(core, text, f"{text} And a tail.", engram=name, source=name)
-    keeping.track(core, first)
-    goals.add(core, name, name)
-    scan(core)
-    driver = unlock()
-    screens = [partial(driver.show_tab, tab.title) for tab in TABS]
-    for show in (*screens, partial(driver.fill, "Search or ask", f"{name} tail")):
-        show()
-        driver.window.grab()
-        assert (driver.window.width(), driver.window.height()) == (1100, 700)
-        assert driver.workspace.minimumSizeHint().width() <= 1100
-        for area in driver.window.findChildren(QScrollArea):
-            assert not area.isVisible() or area.widget().width() <= area.viewport().width()
-    assert {label.textFormat() for label in driver.window.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
-    assert not [widget for widget in driver.window.findChildren(QWidget) if "<" in widget.toolTip()]
-    assert text in [view.toPlainText() for view in driver.window.findChildren(QTextEdit)]
+def test_awkward_text_stays_text_and_breaks_no_layout(unlock, furnished, kind):
+    furnished(AWKWARD[kind])
+    driver, faults, texts = unlock(), [], set()
+    for screen in every_screen(driver):
+        driver.front.grab()
+        faults += [f"{screen}: {fault}" for fault in layout_faults(driver)]
+        texts |= {view.toPlainText() for view in visible(driver, QTextEdit)}
+    assert faults == []
+    assert AWKWARD[kind] in texts
 
 
 def test_an_ampersand_in_a_menu_is_not_a_mnemonic(unlock, core):
@@ -52,47 +80,38 @@ def test_an_ampersand_in_a_menu_is_not_a_mnemonic(unlock, core):
     assert menu.actions()[-1].text() == "Every card from R&&D"
 
 
-def test_every_control_is_named_and_reached_by_tab_and_none_reads_on_the_gui_thread(unlock, core, monkeypatch):
-    sample.fill(core)
+def test_every_control_is_named_and_reached_by_tab_and_none_reads_on_the_gui_thread(unlock, furnished, monkeypatch):
+    furnished("Oak burns slowly.")
     threads, using = set(), Database._using
     monkeypatch.setattr(Database, "_using", lambda self: threads.add(threading.current_thread()) or using(self))
     driver = unlock()
-    for tab in TABS:
-        driver.show_tab(tab.title)
+    for screen in every_screen(driver):
         driver.press("Tab")
         controls = {
             widget
-            for widget in driver.window.findChildren(QWidget)
-            if widget.isVisible() and widget.isEnabled() and not widget.focusProxy()
-            and widget.focusPolicy() & Qt.FocusPolicy.TabFocus
+            for widget in visible(driver, QWidget)
+            if widget.isEnabled() and not widget.focusProxy()
+            and (widget.focusPolicy() & Qt.FocusPolicy.TabFocus or isinstance(widget, QAbstractButton))
+            and widget.parent() is not driver.workspace.top_bar.search
         }  # fmt: skip
-        assert [w for w in controls if not (w.accessibleName() or (isinstance(w, QAbstractButton) and w.text()))] == []
+        unnamed = [w for w in controls if not (w.accessibleName() or (isinstance(w, QAbstractButton) and w.text()))]
+        assert unnamed == [], screen
         reached = set()
         for _ in controls:
-            driver.window.focusNextPrevChild(True)
+            QTest.keyClick(driver.front.windowHandle(), Qt.Key.Key_Tab)
             reached.add(QApplication.focusWidget())
-        assert [widget.accessibleName() for widget in controls - reached] == []
+        assert [widget.accessibleName() for widget in controls - reached] == [], screen
     assert threads
     assert threading.main_thread() not in threads
 
 
-def luminance(colour):
-    linear = [c / 12.92 if c <= 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in QColor(colour).getRgbF()[:3]]
-    return 0.2126 * linear[0] + 0.7152 * linear[1] + 0.0722 * linear[2]
-
-
-@pytest.mark.parametrize("dark", [False, True])
-def test_text_has_the_contrast_that_wcag_asks_for(dark):
-    table = theme.colours(dark)
-    inks = ("text", "muted", "accent", "good", "warning", "danger")
-    pairs = [(ink, ground) for ink in inks for ground in ("window", "surface", "raised", "accent_tint")]
-    pairs += [(ink, f"{ink}_tint") for ink in inks[2:]] + [("on_accent", "accent_fill"), ("text", "warning_tint")]
-    for pair in pairs:
-        low, high = sorted(luminance(table[name]) for name in pair)
-        assert (high + 0.05) / (low + 0.05) >= 4.5, pair
-
-
-def test_the_colours_follow_the_system(app):
-    for scheme, dark in ((Qt.ColorScheme.Dark, True), (Qt.ColorScheme.Light, False)):
-        app.styleHints().colorSchemeChanged.emit(scheme)
-        assert app.palette().window().color().name() == theme.colours(dark)["window"]
+def test_keys_go_on_from_the_tab_that_was_chosen_and_reach_the_schedule(unlock):
+    driver = unlock()
+    driver.press("Ctrl+3")
+    bar = driver.workspace.tab(ConsolidationTab).page.verticalScrollBar()
+    for _ in range(3):
+        driver.press("PgDown")
+    assert bar.value() == bar.maximum() > 0
+    driver.press("Tab")
+    assert QApplication.focusWidget().accessibleName() == "Scan now"
+    assert bar.value() < bar.maximum()

@@ -180,3 +180,20 @@ def test_a_second_window_says_who_tends_and_carries_on(unlock, core):
     second.until(lambda: "leaves the schedule to it" in second.shown())
     second.show_tab("Memories")
     assert (len(second.rows("Memories")), listened) == (1, [])
+
+
+def test_enter_goes_on_to_the_next_empty_field_and_then_submits(launch, tmp_path):
+    driver = launch(tmp_path / "new")
+
+    def type_and_enter(text):
+        driver.window.focusWidget().setText(text)
+        driver.press("Return")
+
+    type_and_enter(PASSPHRASE)
+    type_and_enter(PASSPHRASE)
+    words = driver.recovery_words()
+    driver.press("Return")
+    for _ in range(3):
+        assert "That is not word" not in driver.shown()
+        type_and_enter(words[driver.window.focusWidget().accessibleName().removeprefix("Word ")])
+    assert "Your cortex is ready" in driver.shown()

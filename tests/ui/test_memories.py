@@ -168,3 +168,24 @@ def test_a_waiting_import_shows_progress_and_can_be_cancelled(unlock, core, tmp_
         driver.click("Cancel importing")
     assert "Import cancelled" in driver.shown()
     assert live_texts(core) == []
+
+
+def test_remember_starts_on_the_engram_in_view_or_else_the_one_last_saved_in(unlock, core):
+    for engram in ("Home", "Work", "Reading"):
+        save(core, f"A note for {engram}.", engram=engram)
+    driver = unlock()
+    for in_view, offered in ((None, "Reading"), ("Work", "Work")):
+        driver.window.session.choose_engram(in_view)
+        driver.click("Remember")
+        assert driver.find("Engram").currentText() == offered
+        driver.click("Cancel")
+
+
+def test_history_says_what_an_undo_took_back(unlock):
+    driver = unlock()
+    driver.click("Remember")
+    driver.fill("Text", "Oak burns slowly.")
+    driver.click("Save")
+    driver.click("Undo")
+    driver.show_tab("History")
+    assert "Undid: Saved a memory" in [row.text for row in driver.rows("Journal")]

@@ -37,7 +37,7 @@ def test_a_merge_shows_its_proof_and_is_undone(unlock, core):
     scan(core)
     driver = on_consolidation(unlock)
     driver.choose("Self-healing", "holds every sentence", "Return")
-    assert driver.find("Memory Set aside").toPlainText() == "The gate code is 4821."
+    assert driver.find("Set aside").toPlainText() == "The gate code is 4821."
     driver.click("Undo the merge")
     assert len(live_texts(core)) == 2
     assert "Nothing has been merged" in driver.shown()

@@ -9,6 +9,7 @@ from graphnosis.ui.gate.page import Open, OpeningPage, Page
 from graphnosis.ui.gate.phrase import word_fields, word_grid
 from graphnosis.ui.presenters.gate import NewPhrase, passphrase_problem
 from graphnosis.ui.widgets.basics import Button, field, labelled
+from graphnosis.ui.widgets.focus import InTurn
 
 
 class FirstRun(OpeningPage):
@@ -18,11 +19,10 @@ class FirstRun(OpeningPage):
         super().__init__(path, open_with)
         self._phrase, self._passphrase = NewPhrase(), ""
         first, again = field("Passphrase", secret=True), field("Passphrase again", secret=True)
+        InTurn(first, again)
 
         def go_on() -> None:
-            if first.text() and not again.text() and first.hasFocus():
-                again.setFocus()
-            elif problem := passphrase_problem(first.text(), again.text()):
+            if problem := passphrase_problem(first.text(), again.text()):
                 self.problem.say(problem)
             else:
                 self._passphrase = first.text()

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QGridLayout, QLayout, QLineEdit
 
 from graphnosis.ui.presenters.gate import NewPhrase
 from graphnosis.ui.widgets.basics import Label, field, labelled, row
+from graphnosis.ui.widgets.focus import InTurn
 
 _WORDS_A_COLUMN = 6
 
@@ -19,4 +20,5 @@ def word_grid(phrase: NewPhrase) -> QLayout:
 
 def word_fields(phrase: NewPhrase) -> tuple[list[QLineEdit], QLayout]:
     fields = [field(f"Word {number}") for number in phrase.asked]
+    InTurn(*fields)
     return fields, row(*(labelled(each.accessibleName(), each) for each in fields))

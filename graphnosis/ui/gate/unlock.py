@@ -16,6 +16,7 @@ from graphnosis.ui.gate.page import Open, OpeningPage
 from graphnosis.ui.presenters import safekeeping
 from graphnosis.ui.presenters.gate import is_phrase, open_by_keychain, passphrase_problem
 from graphnosis.ui.widgets.basics import Button, Choice, Label, field, labelled
+from graphnosis.ui.widgets.focus import InTurn
 from graphnosis.ui.widgets.text import TextEditor
 
 R = TypeVar("R")
@@ -77,8 +78,9 @@ class Unlock(OpeningPage):
 
     def _ask_phrase(self, typed: str = "") -> None:
         phrase = TextEditor("Recovery phrase", typed, hint="The 24 words, in order")
-        phrase.setFixedHeight(84)
+        phrase.setFixedHeight(104)
         first, again = field("New passphrase", secret=True), field("New passphrase again", secret=True)
+        InTurn(first, again)
 
         def unlock() -> None:
             path, words, chosen = self._path, phrase.written(), first.text()

@@ -1,14 +1,18 @@
 """Beliefs and their evidence in words."""
 
+from dataclasses import dataclass, fields
 from pathlib import PurePath
 from string import capwords
 from typing import NamedTuple
 
 from graphnosis.beliefs.confidence import STATUSES
 from graphnosis.beliefs.evidence import AGAINST, FOR
+from graphnosis.cortex import memories
 from graphnosis.cortex.beliefs import keeping, reading
+from graphnosis.cortex.beliefs.page import page as read_page
 from graphnosis.cortex.core import Core
 from graphnosis.model.beliefs import BELIEF_RELATIONS, Belief, BeliefLink, BeliefPage, Corroborator, EvidenceItem
+from graphnosis.model.ids import is_id
 from graphnosis.ui.presenters.inspecting import reading as relation_reading
 from graphnosis.ui.presenters.rows import Empty, Mark, Row, status_mark
 from graphnosis.ui.presenters.wording import counted, day, excerpt, joined, moment, sentence
@@ -37,11 +41,24 @@ class FamilyBars(NamedTuple):
     opposition: float
 
 
+@dataclass(frozen=True, slots=True)
+class Page(BeliefPage):
+    spellings: dict[str, str]  # of families, whose names are stored without their case
+
+
+def read(core: Core, belief_id: str) -> Page:
+    page = read_page(core, belief_id)
+    cited = memories.get_many(core, list(dict.fromkeys(i.target for i in page.evidence if is_id("memory", i.target))))
+    names = [name for each in cited for name in (each.speaker or "", *(source.name for source in each.sources))]
+    spellings = {name.casefold(): name for name in reversed(names)}
+    return Page(**{each.name: getattr(page, each.name) for each in fields(page)}, spellings=spellings)
+
+
 def belief_rows(core: Core, offset: int, limit: int, engram: str | None, status: str | None) -> list[Row]:
     return [_row(belief) for belief in reading.listing(core, engram, status=status, offset=offset, limit=limit)]
 
 
-def about(page: BeliefPage) -> str:
+def about(page: Page) -> str:
     belief = page.belief
     outcome = {"true": "came true", "false": "did not come true"}.get(belief.outcome or "")
     due = f"due {day(belief.due)}" if belief.due else ""
@@ -56,17 +73,18 @@ def stated(belief: Belief) -> str:
     return f"{sentence(belief.reason)}. Recall and assistants state it at {belief.stated_confidence:.0%}."
 
 
-def family_bars(belief: Belief) -> list[FamilyBars]:
+def family_bars(page: Page) -> list[FamilyBars]:
     """The weightiest first."""
+    belief = page.belief
     worth = {(share.family, share.direction): share.contribution for share in belief.families}
     bars = [
-        FamilyBars(family(name), worth.get((name, FOR), 0), worth.get((name, AGAINST), 0))
+        FamilyBars(family(page, name), worth.get((name, FOR), 0), worth.get((name, AGAINST), 0))
         for name in dict.fromkeys(share.family for share in belief.families)
     ]
     return sorted(bars, key=lambda each: -max(each.support, each.opposition))[:SHOWN]
 
 
-def family(name: str) -> str:
+def family(page: Page, name: str) -> str:
     kind, _, rest = name.partition(":")
     if kind in ("folder", "file"):
         return f"{sentence(kind)} {excerpt(PurePath(rest).name, 40)}"
@@ -74,18 +92,19 @@ def family(name: str) -> str:
         return "A prediction's outcome"
     if kind in ("assistant", "site"):
         return excerpt(f"{rest} ({kind})", 50)
-    return "You" if name == "user" else excerpt(capwords(rest or name), 50)  # a name is stored without its case
+    return "You" if name == "user" else excerpt(page.spellings.get(name) or capwords(name), 50)
 
 
-def evidence_text(page: BeliefPage, item: EvidenceItem) -> str:
-    return page.texts.get(item.target) or item.note or f"{family(item.family)}: no note was left."
+def evidence_text(page: Page, item: EvidenceItem) -> str:
+    return page.texts.get(item.target) or item.note or f"{family(page, item.family)}: no note was left."
 
 
-def ancestry(page: BeliefPage, item: EvidenceItem) -> tuple[str, ...]:
+def ancestry(page: Page, item: EvidenceItem) -> tuple[str, ...]:
     roots = [root for root in item.roots if root != item.target]
     return (
         joined(
-            family(item.family), f"{'primary' if item.primary else 'derived'} ({item.derivation.replace('_', ' ')})"
+            family(page, item.family),
+            f"{'primary' if item.primary else 'derived'} ({item.derivation.replace('_', ' ')})",
         ),
         joined(f"Weight {item.weight:.2f}", f"credibility {item.credibility:.2f}", moment(item.time)),
         f"Began as {'; '.join(named(page, root, 60) for root in roots[:3])}" if roots else "",
@@ -93,12 +112,12 @@ def ancestry(page: BeliefPage, item: EvidenceItem) -> tuple[str, ...]:
     )
 
 
-def named(page: BeliefPage, node: str, characters: int = 200) -> str:
+def named(page: Page, node: str, characters: int = 200) -> str:
     told = next((evidence_text(page, item) for item in page.evidence if item.target == node), "an earlier statement")
     return excerpt(page.texts.get(node, told), characters)
 
 
-def corroboration(page: BeliefPage, each: Corroborator) -> tuple[str, ...]:
+def corroboration(page: Page, each: Corroborator) -> tuple[str, ...]:
     echoes = "; ".join(f"“{named(page, echo, 60)}”" for echo in each.echoes[:5])
     return (
         joined(f"Independent, {each.direction}", f"worth {each.worth:.2f}"),
@@ -106,11 +125,11 @@ def corroboration(page: BeliefPage, each: Corroborator) -> tuple[str, ...]:
     )
 
 
-def grading(page: BeliefPage) -> str:
+def grading(page: Page) -> str:
     return _GRADINGS.get(page.grading or "", "" if page.grading else "It has not been graded yet.")
 
 
-def link_to(page: BeliefPage, link: BeliefLink) -> tuple[str, str]:
+def link_to(page: Page, link: BeliefLink) -> tuple[str, str]:
     """The other belief's id, and how it relates to this one."""
     backwards = link.start != page.belief.id
     caption = joined(sentence(relation_reading(link.relation, backwards)), f"strength {link.weight:.2f}")

@@ -44,7 +44,8 @@ def kinds() -> dict[str, object]:
 def operation_rows(core: Core, offset: int, limit: int, who: str | None, kind: str | None) -> list[Row]:
     operations = history.log(core, actor=who, kind=kind, offset=offset, limit=limit, memories_each=_SHOWN_MEMORIES)
     firsts = {each.id: each for each in memories.get_many(core, [op.memories[0] for op in operations if op.memories])}
-    return [_row(op, firsts.get(op.memories[0]) if op.memories else None) for op in operations]
+    summaries = {each.id: each.summary for each in operations}
+    return [_row(op, _summary(op, summaries), firsts.get(op.memories[0]) if op.memories else None) for op in operations]
 
 
 def touched_rows(core: Core, operation: Operation) -> list[Row]:
@@ -61,11 +62,18 @@ def forgotten_rows(core: Core, offset: int, limit: int, engram: str | None) -> l
     return [memory_row(memory, "Restore") for memory in listed]
 
 
-def _row(operation: Operation, first: Memory | None) -> Row:
+def _summary(operation: Operation, summaries: dict[str, str]) -> str:
+    """The journal names what was undone by its id, which the window never shows."""
+    if operation.kind != "undo":
+        return operation.summary
+    return f"Undid: {summaries[operation.why]}" if operation.why in summaries else "Undid an earlier change"
+
+
+def _row(operation: Operation, summary: str, first: Memory | None) -> Row:
     about = f"“{excerpt(first.text, 120)}”" if first and operation.memory_count <= 2 else ""
     return Row(
         operation.id,
-        excerpt(operation.summary),
+        excerpt(summary),
         joined(actor(operation.actor), moment(operation.time), about),
         (Mark("Undone"),) if operation.undone else (),
         "Undo" if operation.undoable else "",

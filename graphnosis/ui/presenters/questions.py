@@ -56,7 +56,7 @@ class Question:
     statement: str = ""  # what a card without memories is about
     note: str = ""  # said under the statement
     title: str = ""  # in place of the card's reason
-    captions: tuple[str, str] = ("A", "B")
+    captions: tuple[str, str] = ("Memory A", "Memory B")
     proposed: Proposed | None = None
 
     @property
@@ -160,7 +160,7 @@ def _proposal(core: Core, plain: Question) -> Question:
         before, after = word_diff(present, proposal.text)
         note = "This text takes the memory's place. Undo brings the memory back."
         edits.append(Answer("E", "Edit and approve", "Approved", "approve", draft=proposal.text, draft_note=note))
-    reason = f"Its reason: {excerpt(proposal.reason, 1000)}" if proposal.reason.strip() else "It gave no reason."
+    reason = f"Its reason: {proposal.reason.strip()}" if proposal.reason.strip() else "It gave no reason."
     return replace(
         plain,
         mark=Mark("Proposal", "accent"),

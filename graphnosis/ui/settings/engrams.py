@@ -44,21 +44,14 @@ class EngramsPage(Tab):
     def refresh(self) -> None:
         self.rows.show_pages(preferences.engram_rows, preferences.NO_ENGRAMS, self._create, keep_place=True)
 
-    def _chosen(self) -> Engram | None:
-        current = self.rows.list.current
-        return current.subject if current else None
-
     def _show_chosen(self) -> None:
-        listing = self.rows.list
-        if listing.rows and listing.current is None:
-            listing.select(listing.rows[0].key)
-        engram = self._chosen()
+        engram: Engram | None = self.rows.choose_one()
         self._controls.setEnabled(engram is not None)
         self._private.setChecked(bool(engram and engram.private))
         self._archived.setChecked(bool(engram and engram.archived))
 
     def _switch(self, setter: Callable[[Core, str, bool], Engram], box: QCheckBox, *_: object) -> None:
-        if engram := self._chosen():
+        if engram := self.rows.choose_one():
             name, on = engram.name, box.isChecked()
             self.session.change(lambda core: setter(core, name, on))
 
@@ -69,7 +62,7 @@ class EngramsPage(Tab):
         name.setFocus()
 
     def _rename(self) -> None:
-        if engram := self._chosen():
+        if engram := self.rows.choose_one():
             name = field("Name")
             name.setText(engram.name)
             Form(self, self.session, "Rename engram", 420).ask(
@@ -81,7 +74,7 @@ class EngramsPage(Tab):
             name.selectAll()
 
     def _delete(self) -> None:
-        if engram := self._chosen():
+        if engram := self.rows.choose_one():
             Form(self, self.session, "Delete this engram for good?").ask(
                 Label(engram.name, "heading"),
                 Label(f"This erases its {memories_counted(engram.memories)} and their links. Archiving only hides it."),

@@ -24,8 +24,7 @@ class FeedsPage(Tab):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.rows = PagedList(session, "Subscriptions")
-        self._details = TextView("Details", tallest=90)
-        self._details.setStyleSheet("QTextEdit { font-size: 9.5pt; }")
+        self._details = TextView("Details", tallest=90, role="small")
         check, check_all = Button("Check now", self._check_chosen, icon="scan"), Button("Check all", self._check)
         self._progress = Progress(session, "Checking feeds", check, check_all)
         buttons = row(check, check_all, STRETCH, Button("Remove", self._remove, "danger", "close"))
@@ -46,15 +45,8 @@ class FeedsPage(Tab):
     def refresh(self) -> None:
         self.rows.show_pages(feeds.rows, feeds.NONE_YET, self._add_feed, keep_place=True)
 
-    def _chosen(self) -> Subscription | None:
-        current = self.rows.list.current
-        return current.subject if current else None
-
     def _show_chosen(self) -> None:
-        listing = self.rows.list
-        if listing.rows and listing.current is None:
-            listing.select(listing.rows[0].key)
-        chosen = self._chosen()
+        chosen: Subscription | None = self.rows.choose_one()
         self._controls.setVisible(chosen is not None)
         self._details.show_text(feeds.details(chosen) if chosen else "")
 
@@ -87,7 +79,7 @@ class FeedsPage(Tab):
         place.setFocus()
 
     def _check_chosen(self) -> None:
-        if chosen := self._chosen():
+        if chosen := self.rows.choose_one():
             self._check(chosen.id)
 
     def _check(self, which: str | None = None) -> None:
@@ -97,5 +89,5 @@ class FeedsPage(Tab):
         )
 
     def _remove(self) -> None:
-        if chosen := self._chosen():
+        if chosen := self.rows.choose_one():
             self.session.change(partial(subscriptions.remove, which=chosen.id), "Removed. Its memories stay.")

@@ -11,6 +11,7 @@ from graphnosis.ui.session import Session
 from graphnosis.ui.settings.page import SettingsPage, section
 from graphnosis.ui.widgets.basics import STRETCH, Button, Label, field, labelled, row
 from graphnosis.ui.widgets.dialog import Dialog, Form, Work
+from graphnosis.ui.widgets.focus import InTurn
 
 _NEW_PHRASE = "New recovery phrase"
 _KEYCHAIN = "With the keychain on, anyone who can use your account on this computer can open the cortex."
@@ -50,6 +51,7 @@ class SecurityPage(SettingsPage):
 
     def _change_passphrase(self) -> None:
         fields = [field(name, secret=True) for name in ("Current passphrase", "New passphrase", "New passphrase again")]
+        InTurn(*fields)
 
         def work() -> Work:
             current, new, again = (each.text() for each in fields)

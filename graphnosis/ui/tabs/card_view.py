@@ -12,40 +12,45 @@ from graphnosis.ui.presenters.wording import dated, excerpt, joined, sentence, s
 from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Line, Part, column, frame, refill, row
 from graphnosis.ui.widgets.text import TextView
 
-# Short texts all get panes of one height, so that the buttons stay put from card to card.
-_SHORT_TEXT, _SHORT_PANE = 220, 330
+_HEADING = 300  # characters, from its end, which is what tells one passage from another
 
 
 class Pane(QFrame):
-    def __init__(self, letter: str) -> None:
+    def __init__(self, name: str) -> None:
         super().__init__()
-        self._letter = letter
-        self.text = TextView(f"Memory {letter}", role="large")
-        self._heading, self._source, self._facts = Line("", "caption"), Line("", "strong"), Label("", "caption")
+        self.text = TextView(name, role="large")
+        self._caption, self._heading = Line(name, "strong"), Line("", "caption", keep_end=True)
+        self._source, self._facts = Line("", "strong"), Label("", "caption")
+        self._reason = TextView("Its reason", tallest=76, role="small")
         self.buttons = row()
         self.setProperty("role", "panel")
-        origin = column(self._source, self._facts, spacing=2)
-        parts = (self._heading, self.text, frame(None, "rule"), origin, self.buttons)
+        origin = column(self._source, self._facts, self._reason, spacing=2)
+        parts = (column(self._caption, self._heading, spacing=2), self.text, frame(None, "rule"), origin, self.buttons)
         self.setLayout(column(*parts, spacing=10, margins=(16, 14), grow=self.text))
 
-    def show_memory(self, memory: Memory, pieces: Pieces, caption: str = "") -> None:
-        self.text.show_pieces(pieces)
-        self._heading.say(joined(caption or self._letter, excerpt(memory.heading or "")))
+    def show_memory(self, memory: Memory, pieces: Pieces, caption: str) -> None:
+        self._show_text(pieces, caption, excerpt((memory.heading or "")[-_HEADING:], _HEADING))
         self._source.say(sources_of(memory))
         speaker, confidence = excerpt(memory.speaker or "", 30), f"confidence {memory.confidence:.0%}"
-        self._facts.setText(sentence(joined(speaker, dated(memory), confidence)))
+        self._facts.say(sentence(joined(speaker, dated(memory), confidence)))
 
     def show_proposed(self, proposed: Proposed, caption: str) -> None:
-        self.text.show_pieces(proposed.pieces)
-        self._heading.say(caption)
+        self._show_text(proposed.pieces, caption, reason=proposed.reason)
         self._source.say(proposed.author)
-        self._facts.setText(proposed.reason)
+        self._facts.say("")
 
     def show_statement(self, text: str, note: str) -> None:
-        self.text.show_text(text)
-        self._heading.hide()
+        self._show_text([(text, False)], "")
         self._source.hide()
-        self._facts.setText(note)
+        self._facts.say(note)
+
+    def _show_text(self, pieces: Pieces, caption: str, heading: str = "", reason: str = "") -> None:
+        self._reason.show_text(reason)
+        self._reason.setVisible(bool(reason))
+        self._caption.say(caption)
+        self._heading.setText(heading)
+        self._heading.setVisible(bool(caption))  # even if empty, so that the two texts start level
+        self.text.show_pieces(pieces)
 
 
 class CardView(QWidget):
@@ -57,32 +62,27 @@ class CardView(QWidget):
         super().__init__()
         self._shown: tuple[Question, str] | None = None
         self._reason, self._prompt = Label("", "title"), Label("", "muted")
-        self.panes = (Pane("A"), Pane("B"))
+        self.panes = (Pane("Memory A"), Pane("Memory B"))
         self._buttons = row()
         panes = row(spacing=12)
         for pane in self.panes:
             panes.addWidget(pane, 1)
-        layout = column(column(self._reason, self._prompt, spacing=3), panes, self._buttons, STRETCH, spacing=12)
-        layout.setStretchFactor(panes, 1000)
-        self.setLayout(layout)
+        head = column(self._reason, self._prompt, spacing=3)
+        self.setLayout(column(head, panes, self._buttons, spacing=12, grow=panes))
 
     def show_question(self, question: Question, outcome: str = "") -> None:
         """With an `outcome`, the card is settled and takes no answer."""
         if (question, outcome) == self._shown:
             return
         self._shown = (question, outcome)
-        self._reason.setText(sentence(excerpt(question.title or question.card.reason, 160)))
+        self._reason.setText(joined(sentence(excerpt(question.title or question.card.reason, 160))))
         self._prompt.setText(joined(excerpt(question.card.engram, 40), outcome or question.prompt))
         answers = () if outcome else question.answers
         if not question.sides:
             self.panes[0].show_statement(question.statement or question.card.reason, question.note)
-        texts = [side.text for side in question.sides]
-        if question.proposed:
-            texts.append("".join(piece for piece, _ in question.proposed.pieces) + question.proposed.reason)
-        short = all(len(text) + 40 * text.count("\n") <= _SHORT_TEXT for text in texts)
+        filled = len(question.sides) + bool(question.proposed)
         for side, pane in enumerate(self.panes):
-            pane.setMaximumHeight(_SHORT_PANE if short else self.maximumHeight())
-            pane.setVisible(side < max(len(texts), 1))
+            pane.setVisible(side < max(filled, 1))
             if side < len(question.sides):
                 pane.show_memory(question.sides[side], question.pieces[side], question.captions[side])
             elif question.proposed:

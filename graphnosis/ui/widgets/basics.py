@@ -34,7 +34,8 @@ from graphnosis.ui import theme
 STRETCH = None
 Part = QWidget | QLayout | None
 
-_LONG_RUN = re.compile(r"\S{18}(?=\S{6})")
+_LONG_RUN = re.compile(r"\S{24,}")
+_BREAKABLE = re.compile(r".{3,17}[._/(-](?=.{3})|.{18}(?=.{6})")  # after punctuation, where there is some
 _ICON_TONES = {"primary": "on_accent", "danger": "danger", "link": "accent"}
 
 
@@ -51,7 +52,7 @@ class Label(QLabel):
         self.setText(text)
 
     def setText(self, text: str) -> None:
-        super().setText(_LONG_RUN.sub("\\g<0>\u200b", text) if self.wordWrap() else text)
+        super().setText(_LONG_RUN.sub(_with_breaks, text) if self.wordWrap() else text)
 
     def say(self, text: str) -> None:
         """Takes no room while there is nothing to say."""
@@ -64,10 +65,11 @@ class Label(QLabel):
 
 
 class Line(Label):
-    """One line that takes the room it is given, and ends in an ellipsis if that is too little."""
+    """One line that takes the room it is given, with an ellipsis if that is too little."""
 
-    def __init__(self, text: str = "", role: str = "") -> None:
+    def __init__(self, text: str = "", role: str = "", *, keep_end: bool = False) -> None:
         super().__init__(text, role, wrap=False)
+        self._cut = Qt.TextElideMode.ElideLeft if keep_end else Qt.TextElideMode.ElideRight
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
     def setText(self, text: str) -> None:
@@ -75,7 +77,7 @@ class Line(Label):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.contentsRect()
-        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        shown = self.fontMetrics().elidedText(self.text(), self._cut, area.width())
         with QPainter(self) as painter:
             painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft, shown)
 
@@ -108,13 +110,13 @@ class Button(QPushButton):
             self.click()
 
     def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.StyleChange:
+        if event.type() in (QEvent.Type.StyleChange, QEvent.Type.EnabledChange):
             self._draw_icon()
         super().changeEvent(event)
 
     def _draw_icon(self) -> None:
         if self._icon:
-            self.setIcon(theme.icon(self._icon, self._tone))
+            self.setIcon(theme.icon(self._icon, self._tone if self.isEnabled() else "muted"))
 
 
 class Tile(Button):
@@ -215,6 +217,10 @@ def announce(owner: QWidget, text: str) -> None:
     """Has a screen reader say it."""
     if QAccessible.isActive():
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(owner, text))
+
+
+def _with_breaks(run: re.Match[str]) -> str:
+    return _BREAKABLE.sub("\\g<0>\u200b", run[0])
 
 
 def _filled(

@@ -84,7 +84,7 @@ class Trend(QWidget):
         area = QRectF(self.rect()).adjusted(4, 4, -5, -4)
         step = area.width() / max(len(self._values) - 1, 1)
         points = [
-            QPointF(area.left() + at * step, area.bottom() - value * area.height())
+            QPointF(area.right() - (len(self._values) - 1 - at) * step, area.bottom() - value * area.height())
             for at, value in enumerate(self._values)
         ]
         with QPainter(self) as painter:

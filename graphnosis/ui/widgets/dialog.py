@@ -118,13 +118,13 @@ def ask_for_text(
 
 
 def engram_field(session: Session, but: str | None = None) -> Choice:
-    """An engram to pick, or a new one to name."""
+    """An engram to pick, or a new one to name. It starts on the one in view, or else the one last saved in."""
     names = [engram.name for engram in session.engrams if not engram.archived and engram.name != but]
     choice = Choice("Engram", {name: name for name in names})
     choice.setEditable(True)
     choice.setInsertPolicy(Choice.InsertPolicy.NoInsert)
     if session.engram in names:
         choice.setCurrentText(session.engram)
-    elif but is None:
+    elif but is None and not names:
         choice.setCurrentText(DEFAULT_ENGRAM)
     return choice

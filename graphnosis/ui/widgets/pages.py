@@ -15,6 +15,7 @@ class Pages(QWidget):
         self._names.setProperty("role", "pages")
         self._names.setAccessibleName(name)
         self._names.setFixedWidth(150)
+        self._names.ensurePolished()  # or the names are placed before the style has padded them, and overlap
         self.setLayout(row(self._names, stack, spacing=14, grow=stack))
         for title, page in pages.items():
             self._names.addItem(title)

@@ -1,6 +1,7 @@
 """The one list of the window, and the form of it that reads a page at a time."""
 
 from collections.abc import Callable
+from typing import Any
 
 from PySide6.QtCore import QModelIndex, QStringListModel, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent
@@ -110,6 +111,12 @@ class PagedList(OrEmpty):
     ) -> None:
         self._pager, self._when_empty = pager, (empty, act)
         self._read(0, max(PAGE, len(self.list.rows)) if keep_place else PAGE, to_top=not keep_place)
+
+    def choose_one(self) -> Any:
+        """The subject of the selected row, after selecting the first if there was none. None if there are no rows."""
+        if self.list.rows and self.list.current is None:
+            self.list.select(self.list.rows[0].key)
+        return self.list.current.subject if self.list.current else None
 
     def _read_on(self, position: int) -> None:
         bar = self.list.verticalScrollBar()

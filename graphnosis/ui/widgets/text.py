@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QSizeF
-from PySide6.QtGui import QTextCharFormat, QTextCursor, QTextOption
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtCore import QEvent, QSizeF, Qt
+from PySide6.QtGui import QFocusEvent, QTextCharFormat, QTextCursor, QTextOption
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QTextEdit
 
 from graphnosis.ui import theme
+from graphnosis.ui.widgets.basics import frame
 
 _ENDLESS_WORD = 2000
+_MOVES_THE_RING = (QEvent.Type.Move, QEvent.Type.Resize, QEvent.Type.Hide, QEvent.Type.FocusOut)
 
 
 def _wrapping(text: str) -> QTextOption.WrapMode:
@@ -24,6 +26,8 @@ class TextView(QTextEdit):
         super().__init__()
         self._pieces: Sequence[tuple[str, bool]] = ()
         self._tallest = tallest
+        self._ring: QFrame | None = None
+        self._difference: int | None = None  # where the first starts, until the reader scrolls
         self.setAccessibleName(name)
         self.setProperty("role", role)
         self.setReadOnly(True)
@@ -31,6 +35,8 @@ class TextView(QTextEdit):
         self.setUndoRedoEnabled(False)
         self.setTabChangesFocus(True)
         self.document().setDocumentMargin(0)
+        self.verticalScrollBar().rangeChanged.connect(self._reveal_difference)
+        self.verticalScrollBar().actionTriggered.connect(self._leave_difference)
         if tallest:
             self.document().documentLayout().documentSizeChanged.connect(self._fit)
         self.show_text(text)
@@ -47,6 +53,21 @@ class TextView(QTextEdit):
                 self._fit(QSizeF(0, lines * 1.25 * self.fontMetrics().lineSpacing()))
             self._write()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """The ring is drawn outside, so that the text lines up with the labels beside it and is not touched."""
+        super().focusInEvent(event)
+        if self._ring is None:
+            self._ring = frame(None, "ring")
+            self._ring.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+            self._ring.setParent(self.parentWidget())
+            self.destroyed.connect(self._ring.deleteLater)
+        self._place_ring()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() in _MOVES_THE_RING:
+            self._place_ring()
+        return super().event(event)
+
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.StyleChange and any(marked for _, marked in self._pieces):
             self._write()
@@ -56,14 +77,36 @@ class TextView(QTextEdit):
         plain, different = QTextCharFormat(), QTextCharFormat()
         different.setBackground(theme.tint("warning"))
         different.setFontUnderline(True)
+        self._difference = None
         self.clear()
         self.setWordWrapMode(_wrapping("".join(piece for piece, _ in self._pieces)))
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
+        starts = []
         for piece, marked in self._pieces:
+            if marked:
+                starts.append(cursor.position())
             cursor.insertText(piece, different if marked else plain)
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)
+        self._difference = min(starts, default=None)
+        self._reveal_difference()
+
+    def _reveal_difference(self) -> None:
+        """Qt lays a long text out by degrees, so this is called again as the scroll bar's range grows."""
+        if self._difference is not None:
+            cursor, bar, height = QTextCursor(self.document()), self.verticalScrollBar(), self.viewport().height()
+            cursor.setPosition(self._difference)
+            line = self.cursorRect(cursor).translated(0, bar.value())
+            bar.setValue(line.top() - height // 3 if line.bottom() + line.height() > height else 0)
+
+    def _leave_difference(self) -> None:
+        self._difference = None
+
+    def _place_ring(self) -> None:
+        if self._ring:
+            self._ring.setGeometry(self.geometry().adjusted(-6, -3, 6, 3))
+            self._ring.setVisible(self.hasFocus() and self.isVisible())
 
     def _fit(self, size: QSizeF) -> None:
         self.setFixedHeight(min(int(size.height()) + 4, self._tallest))

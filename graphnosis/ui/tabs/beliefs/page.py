@@ -7,12 +7,11 @@ from PySide6.QtWidgets import QGridLayout
 
 from graphnosis.beliefs.evidence import AGAINST, FOR
 from graphnosis.cortex.beliefs import corrections
-from graphnosis.cortex.beliefs.page import page as read_page
 from graphnosis.cortex.core import Core
-from graphnosis.model.beliefs import Belief, BeliefPage
 from graphnosis.model.errors import GraphnosisError, NotFoundError
 from graphnosis.model.ids import is_id
 from graphnosis.ui.presenters import beliefs as wording
+from graphnosis.ui.presenters.beliefs import Page
 from graphnosis.ui.presenters.wording import sentence
 from graphnosis.ui.session import Session
 from graphnosis.ui.tabs.beliefs import actions
@@ -31,7 +30,7 @@ class BeliefView(OrEmpty):
         super().__init__(self._area)
         self._session = session
         self.belief_id: str | None = None
-        self._page: BeliefPage | None = None
+        self._page: Page | None = None
         self._shown = wording.SHOWN
         self.show_empty(wording.NONE_OPEN)
 
@@ -45,7 +44,7 @@ class BeliefView(OrEmpty):
 
     def refresh(self) -> None:
         if self.belief_id:
-            self._session.read(self, partial(read_page, belief_id=self.belief_id), self._take, self._fail)
+            self._session.read(self, partial(wording.read, belief_id=self.belief_id), self._take, self._fail)
 
     def _fail(self, error: GraphnosisError) -> None:
         self._page = None
@@ -57,13 +56,13 @@ class BeliefView(OrEmpty):
         else:
             self.show_failure(error, self.refresh)
 
-    def _take(self, page: BeliefPage) -> None:
+    def _take(self, page: Page) -> None:
         self.show_content()
         if page != self._page:
             self._page = page
             self._show(page)
 
-    def _show(self, page: BeliefPage) -> None:
+    def _show(self, page: Page) -> None:
         belief, session = page.belief, self._session
         self._about.setText(wording.about(page))
         self.text.show_text(belief.text)
@@ -84,7 +83,7 @@ class BeliefView(OrEmpty):
             self._figures(page),
             row(*adding, STRETCH, spacing=6),
             row(*self._corrections(page), STRETCH, spacing=6),
-            *section("By family", self._bars(belief)),
+            *section("By family", self._bars(page)),
             *section("Evidence for", self._evidence(page, FOR), "None yet."),
             *section("Evidence against", self._evidence(page, AGAINST)),
             *section("Corroborators", self._corroborators(page)),
@@ -93,7 +92,7 @@ class BeliefView(OrEmpty):
             *section("Links", self._links(page)),
         )
 
-    def _figures(self, page: BeliefPage) -> Part:
+    def _figures(self, page: Page) -> Part:
         belief, figures = page.belief, row(spacing=8, margins=(0, 6))
         for name, word, share, past in (
             ("Confidence", sentence(belief.status), belief.confidence, [each.confidence for each in page.versions]),
@@ -107,7 +106,7 @@ class BeliefView(OrEmpty):
             figures.addWidget(frame(row(words, trend, spacing=16, margins=(14, 10), grow=trend), "inset"), 1)
         return figures
 
-    def _corrections(self, page: BeliefPage) -> list[Part]:
+    def _corrections(self, page: Page) -> list[Part]:
         belief = page.belief
 
         def button(text: str, work: Callable[[Core, str], object], said: str) -> Button:
@@ -126,8 +125,8 @@ class BeliefView(OrEmpty):
                 )
         return buttons
 
-    def _bars(self, belief: Belief) -> list[Part]:
-        bars, grid = wording.family_bars(belief), QGridLayout()
+    def _bars(self, page: Page) -> list[Part]:
+        bars, grid = wording.family_bars(page), QGridLayout()
         if not bars:
             return []
         longest = max(1.0, *(max(each.support, each.opposition) for each in bars))
@@ -143,7 +142,7 @@ class BeliefView(OrEmpty):
             grid.setColumnStretch(across, 1)
         return [grid]
 
-    def _evidence(self, page: BeliefPage, direction: str) -> list[Part]:
+    def _evidence(self, page: Page, direction: str) -> list[Part]:
         items = [item for item in page.evidence if item.direction == direction]
         shown = [
             entry(wording.evidence_text(page, item), *wording.ancestry(page, item), opens=self._opener(item.target))
@@ -151,7 +150,7 @@ class BeliefView(OrEmpty):
         ]
         return shown + self._more(len(items))
 
-    def _corroborators(self, page: BeliefPage) -> list[Part]:
+    def _corroborators(self, page: Page) -> list[Part]:
         shown = [
             entry(wording.named(page, each.node), *wording.corroboration(page, each), opens=self._opener(each.node))
             for each in page.corroborators[: self._shown]
@@ -159,14 +158,14 @@ class BeliefView(OrEmpty):
         graded: list[Part] = [Label(wording.grading(page), "muted")] if wording.grading(page) else []
         return graded + shown + self._more(len(page.corroborators))
 
-    def _offered(self, page: BeliefPage) -> list[Part]:
+    def _offered(self, page: Page) -> list[Part]:
         cite = partial(actions.add_evidence, self, self._session, page.belief)
         return [
             entry(wording.named(page, key), opens=self._opener(key), action=Button("Cite", partial(cite, key), "link"))
             for key in page.offered
         ]
 
-    def _links(self, page: BeliefPage) -> list[Part]:
+    def _links(self, page: Page) -> list[Part]:
         links = [wording.link_to(page, link) for link in page.links[: self._shown]]
         shown = [entry(wording.named(page, other), caption, opens=self._opener(other)) for other, caption in links]
         return shown + self._more(len(page.links))

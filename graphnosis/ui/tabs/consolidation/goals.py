@@ -40,7 +40,7 @@ class GoalForm(Form):
         super().__init__(parent, session, "Edit goal" if goal else "New goal", 760)
         self._goal = goal
         self._title, self._engram = field("Goal"), engram_field(session)
-        self._deadline = field("Deadline", "Such as “next Friday” or “1 March”")
+        self._deadline = field("Deadline", "Such as “next Friday”")
         self._plan, self._done = TextEditor("Plan", goal.plan if goal else ""), QCheckBox("This goal is done")
         self._steps, self._step = QListWidget(), field("New milestone", "A new milestone")
         self._readings = row()

@@ -44,12 +44,13 @@ class HealingCard(Card):
                 ("Kept", "Set aside"), (merge.survivor, merge.redundant), pieces, strict=True
             ):
                 pane = Pane(title)
-                pane.show_memory(memory, marked)
+                pane.show_memory(memory, marked, title)
                 panes.addWidget(pane, 1)
             undo = Button("Undo the merge", lambda: self.session.undo(merge.operation or ""), icon="undo")
             undo.clicked.connect(dialog.accept)
             undo.setEnabled(merge.operation is not None)
             about = Label(f"{consolidation.proof(merge)}. After an undo, they are never merged again.", "muted")
-            dialog.present(about, panes, buttons=(undo, STRETCH, Button("Close", dialog.reject)))
+            dialog.present(about, panes, buttons=(undo, STRETCH, close := Button("Close", dialog.reject)))
+            close.setFocus()
 
         self.session.read(self, lambda _: word_diff(merge.survivor.text, merge.redundant.text), show, topic="proof")

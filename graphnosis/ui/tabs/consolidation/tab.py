@@ -25,7 +25,7 @@ CARDS: tuple[Callable[[Session], Card], ...] = (
     InsightsCard,
 )
 _CLOCK_MS = 30_000
-_COLUMN_SHARES = (3, 2, 3, 9, 3)
+_COLUMN_SHARES = (5, 4, 5, 20, 5)
 
 
 class SchedulePanel(QFrame):
@@ -81,6 +81,7 @@ class ConsolidationTab(Tab):
             column(self.health, cards, activity, self._schedule, STRETCH, spacing=12, margins=MARGINS)
         )
         self.setLayout(column(self.page))
+        self.setFocusProxy(self.page)  # so that the arrows and Page Down reach the schedule
         clock = QTimer(self)  # "2 minutes ago" goes stale by itself
         clock.timeout.connect(self.invalidate)
         clock.start(_CLOCK_MS)

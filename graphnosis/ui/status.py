@@ -1,0 +1,13 @@
+"""What upkeep is doing, for the tray and the foot of the window. It never holds a memory's text."""
+
+from graphnosis.ui.session import Session
+
+
+def status_of(session: Session | None) -> str:
+    if session is None:
+        return "Locked"
+    if session.jobs or session.background.progress:
+        return "Working"
+    if not session.tending:
+        return "Tended by another process"
+    return "Paused" if session.scheduler.paused else "Tending your memory"

@@ -1,0 +1,134 @@
+"""A cortex with something on every screen, and a walk through every tab, page and dialog of it."""
+
+from graphnosis.cortex import forgetting, goals, insights, links, local_model, subscriptions
+from graphnosis.cortex.beliefs import keeping
+from graphnosis.model.limits import MEMORY_CHARACTERS
+from graphnosis.ui.settings import dialog as settings
+from graphnosis.ui.tabs import history
+from graphnosis.ui.workspace import TABS
+from tests.assistants.acting import call
+from tests.llm.mock_ollama import MODEL
+from tests.support import import_records, save, scan
+
+
+def furnish(core, text, ollama):
+    """Puts `text`, or as much of it as fits, wherever a user's words can go. Returns the name made of it."""
+    name, line = text[:200].strip(), text[:2000].strip()
+    first, _ = save(core, text, f"{text[: MEMORY_CHARACTERS - 12]} And a tail.", engram=name, source=name)
+    spoken = {"text": f"Said aloud. {line}", "speaker": name, "heading": name}
+    import_records(core, [spoken, spoken], engram=name)
+    other, gone = save(core, f"Another. {line}", f"Gone. {line}", engram=name)
+    links.draw(core, first, "supports", other)
+    forgetting.forget(core, gone)
+    belief = keeping.track(core, first)
+    keeping.add_evidence(core, belief.id, "against", family=name, note=line)
+    keeping.add_alternative(core, belief.id, line)
+    keeping.add(core, f"Soon. {line}", "prediction", name, due="today")
+    goals.add_milestone(core, goals.add(core, name, name, plan=text).id, name)
+    subscriptions.add_folder(core, str(_made(core.folder.parent / "<b>watched")), name)
+    call(core, "correct", client=name, id=other, text=text, reason=line[:1000])
+    call(core, "recall", client=name, query=name)
+    local_model.choose(core, MODEL, ollama.host)
+    scan(core)
+    assert insights.listing(core)
+    return name
+
+
+def every_screen(driver):
+    """Yields the name of each screen while it is in front."""
+    for tab in TABS:
+        driver.show_tab(tab.title)
+        yield tab.title
+        yield from _WITHIN[tab.title](driver)
+    yield from _buttons(driver, "Remember", "Import")
+    driver.press("F1")
+    yield from _dialog(driver, "Keys")
+    driver.click("Settings")
+    for page in settings.PAGES:
+        driver.front.pages.show_page(page.title)
+        driver.settle()
+        yield page.title
+        yield from _buttons(driver, *_IN_SETTINGS.get(page.title, ()))
+    yield from _dialog(driver, "Settings")
+
+
+def _check_in(driver):
+    for kind in ("Prediction", "Proposal"):
+        driver.choose("Cards", kind)
+        yield kind
+    yield from _buttons(driver, "Edit and approve")
+
+
+def _memories(driver):
+    driver.fill("Search or ask", "Another")
+    yield "Search"
+    yield from _buttons(driver, "Correct", "Link", "Move", "Erase")
+    driver.fill("Search or ask", "")
+    driver.window.session.memory_wanted.emit(max(driver.rows("Memories"), key=lambda row: len(row.subject.text)).key)
+    driver.settle()
+    yield "The longest memory"
+    yield from _buttons(driver, "Correct", "Link", "Erase")
+
+
+def _consolidation(driver):
+    yield from _buttons(driver, "Confidence", "Add a goal")
+    yield from _first_rows(driver, "Self-healing", "Goals & Strategic Thinking", "Insights")
+
+
+def _beliefs(driver):
+    driver.choose("Beliefs", "claim")
+    yield "A belief"
+    yield from _buttons(driver, "Add a belief", "Add evidence", "Add alternative", "Link", "Supersede")
+
+
+def _map(driver):
+    for depth in ("A community", "A neighbourhood"):
+        driver.find("Map").open_selected()
+        driver.settle()
+        yield depth
+
+
+def _history(driver):
+    for page in history.PAGES:
+        driver.find("History page").pages.show_page(page.title)
+        driver.settle()
+        yield page.title
+        if page is history.JournalPage:
+            driver.choose("Journal", "Saved a memory", "Return")
+            yield from _dialog(driver, "A change")
+    yield from _first_rows(driver, "Calls")
+
+
+def _buttons(driver, *names):
+    for name in names:
+        driver.click(name)
+        yield from _dialog(driver, name)
+
+
+def _first_rows(driver, *lists):
+    for name in lists:
+        driver.choose(name, "", "Return")
+        yield from _dialog(driver, name)
+
+
+def _dialog(driver, name):
+    dialog = driver.front
+    assert dialog is not driver.window, f"{name} opened no dialog"
+    yield name
+    driver.press("Escape")
+    assert driver.front is not dialog, f"Escape did not close {name}"
+
+
+def _made(folder):
+    folder.mkdir()
+    return folder
+
+
+_WITHIN = dict(
+    zip((tab.title for tab in TABS), (_check_in, _memories, _consolidation, _beliefs, _map, _history), strict=True)
+)
+_IN_SETTINGS = {
+    "Engrams": ("New engram", "Rename", "Delete"),
+    "Feeds and folders": ("Add a feed", "Watch a folder"),
+    "Security": ("Change passphrase", "New recovery phrase", "Turn on the keychain"),
+}
