@@ -8,6 +8,7 @@ from graphnosis.model.records import Card
 from graphnosis.ui.presenters import check_in
 from graphnosis.ui.presenters.questions import question_of
 from graphnosis.ui.tabs.check_in import CheckInTab
+from tests.assistants.acting import call
 from tests.support import live_texts, save, scan
 
 PAIRS = [
@@ -105,6 +106,19 @@ def test_cards_come_a_batch_at_a_time(unlock, core, monkeypatch):
     driver.press("B")
     assert review.count(core) == 1
     assert "Only skipped cards are left" in driver.shown()
+
+
+def test_a_proposal_joins_a_full_batch_and_comes_next(unlock, core, monkeypatch):
+    monkeypatch.setattr(review, "BATCH", 2)
+    ask_about(core, *PAIRS)
+    driver = unlock()
+    call(core, "forget", id=save(core, "Oak burns slowly.")[0])
+    driver.until(lambda: "A proposal is next." in driver.shown())
+    assert marks(driver) == ["Look-alike", "Look-alike", "Proposal"]
+    driver.press("B")
+    assert driver.find("Memory A").toPlainText() == "Oak burns slowly."
+    driver.press("1")
+    assert driver.find("Cards").current == driver.rows("Cards")[1]
 
 
 @pytest.mark.parametrize(("key", "left"), [("1", "A"), ("2", "B"), ("3", "A"), ("4", "B"), ("B", "AB")])

@@ -18,6 +18,7 @@ NEVER_SCANNED = Empty(
     "scan", "Not scanned yet", "A scan merges true duplicates, and brings the doubtful ones here.", "Scan now"
 )
 ALL_CLEAR = Empty("clear", "All clear", "Nothing needs your review. New questions appear after a scan.", "Scan now")
+_URGENT = "proposal"  # an assistant has just asked the user to look, so it must not wait for the next batch
 
 
 class Waiting(NamedTuple):
@@ -35,7 +36,8 @@ def read(core: Core, engram: str | None, shown: dict[str, list[str]], passed: fr
         with suppress(NotFoundError):
             cards.append(listed.get(card_id) or review.get(core, card_id))
     fresh = [card for card in listed.values() if card.id not in shown and card.id not in passed]
-    cards += fresh[: max(review.BATCH - len(shown), 0)]
+    room = max(review.BATCH - len(shown), 0)
+    cards += fresh[:room] + [card for card in fresh[room:] if card.kind == _URGENT]
     why_none = ALL_CLEAR if health.trend(core) else NEVER_SCANNED
     if not cards and not memories.listing(core, engram, limit=1):
         why_none = NO_MEMORIES
@@ -59,6 +61,7 @@ class Place:
     waiting: bool = True
     outcome: str = ""
     skipped: bool = False
+    urgent: bool = False  # it joined the end of the batch, and is shown next
 
 
 class Batch:
@@ -82,8 +85,10 @@ class Batch:
         self.places = {key: place for key, place in self.places.items() if key not in waiting.erased}
         for card_id, place in self.places.items():
             place.waiting = card_id in waiting.questions
+        under_way = bool(self.places)
         for card_id, question in waiting.questions.items():
-            self.places.setdefault(card_id, Place(question)).question = question
+            new = Place(question, urgent=under_way and question.card.kind == _URGENT)
+            self.places.setdefault(card_id, new).question = question
         if self.wanted in waiting.questions:
             self.places[self.wanted].outcome = ""
             self.current, self.wanted = self.wanted, None
@@ -100,7 +105,8 @@ class Batch:
         """To the next card that is neither settled nor skipped, if there is one."""
         order = list(self.places)
         at = order.index(self.current) + 1 if self.current else 0
-        open_ones = (key for key in order[at:] + order[:at] if self.places[key].waiting)
+        in_turn = sorted(order[at:] + order[:at], key=lambda key: not self.places[key].urgent)
+        open_ones = (key for key in in_turn if self.places[key].waiting)
         self.current = next((key for key in open_ones if not self.places[key].skipped), None)
 
     def skip(self) -> None:
@@ -126,7 +132,9 @@ class Batch:
     def progress(self) -> str:
         done = sum(not place.waiting for place in self.places.values())
         beyond = self.total - (len(self.places) - done)
-        return f"{done} of {len(self.places)} settled" + (f", {beyond:,} more waiting" if beyond > 0 else "")
+        told = f"{done} of {len(self.places)} settled" + (f", {beyond:,} more waiting" if beyond > 0 else "")
+        urgent = any(each.urgent and each.waiting and not each.skipped for each in self.places.values())
+        return f"{told}. A proposal is next." if urgent and not (self.place and self.place.urgent) else told
 
     def rows(self) -> list[Row]:
         return [_row(card_id, place) for card_id, place in self.places.items()]
