@@ -20,11 +20,15 @@ cdef class Collector:
     cdef Keeper keeper
 
     cdef open(self, const int64_t[::1] ranks, const uint8_t[::1] fresh, int kinds, int keep):
-        if not keeper_open(&self.keeper, ranks.shape[0], kinds, keep, &ranks[0], &fresh[0]):
+        cdef int opened
+        with nogil:
+            opened = keeper_open(&self.keeper, ranks.shape[0], kinds, keep, &ranks[0], &fresh[0])
+        if not opened:
             raise MemoryError
 
     def __dealloc__(self):
-        keeper_close(&self.keeper)
+        with nogil:
+            keeper_close(&self.keeper)
 
     def absorb(self, Collector other not None):
         with nogil:
@@ -33,7 +37,10 @@ cdef class Collector:
     def kept(self):
         if self.keeper.out_of_memory:
             raise MemoryError
-        keys = np.empty(keeper_count(&self.keeper), np.int64)
+        cdef int64_t count
+        with nogil:
+            count = keeper_count(&self.keeper)
+        keys = np.empty(count, np.int64)
         scores = np.empty(len(keys), np.int32)
         cdef int64_t[::1] key_view = keys
         cdef int32_t[::1] score_view = scores

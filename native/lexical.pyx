@@ -51,7 +51,8 @@ cdef class Join:
             raise MemoryError
 
     def __dealloc__(self):
-        free_index(&self.index)
+        with nogil:
+            free_index(&self.index)
 
 
 cdef class Worker(Collector):

@@ -18,7 +18,7 @@ _LINKS_BY_MEANING = 3
 
 def plan(graph: Graph, keys: KeyTable, vectors: NDArray[np.int8], fresh: Mask, near: Pairs) -> Plan[NewLink]:
     by_name = _link_names(graph, keys, vectors, fresh)
-    degree = link_counts(graph, graph.links.made_by(MAKER) & (graph.live_links() | graph.links.undone))
+    degree = link_counts(graph, graph.links.made_by(MAKER) & (graph.live_links() | graph.links.undone)).tolist()
     for one, other in by_name:
         degree[one] += 1
         degree[other] += 1

@@ -1,25 +1,52 @@
 """Links between a memory whose fact ends at a term and one whose fact starts there."""
 
 from collections import defaultdict
+from typing import NamedTuple
+
+import numpy as np
 
 from graphnosis.model.plan import NewLink, Plan
-from graphnosis.model.tables import Graph
+from graphnosis.model.tables import Graph, Rows
 from graphnosis.passes.neighbours import link_counts, related
 
 _LINKS_EACH = 3
 
+Meeting = tuple[int, str, bool, int]  # engram, term, whether the fact starts there, memory
 
-def plan(graph: Graph, meetings: list[tuple[int, str, bool, int]]) -> Plan[NewLink]:
-    """Takes (engram, term, whether the fact starts there, memory) rows. The rarest terms are served first."""
-    ranks = graph.memories.rank
-    sides: defaultdict[tuple[str, int], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
-    for engram, term, starts, memory in meetings:
-        if memory < len(ranks) and graph.groups[memory] == engram:
-            sides[term, engram][starts].append(memory)
+
+class Snapshot(NamedTuple):
+    revision: int
+    meetings: list[Meeting]
+    ranks: dict[int, int]
+    counts: dict[int, int]  # of the links that this pass has ever given each memory
+    linked: Rows  # n x 2
+
+
+def snapshot_of(graph: Graph, meetings: list[Meeting]) -> Snapshot:
+    size = len(graph.groups)
+    current = [meeting for meeting in meetings if meeting[3] < size and graph.groups[meeting[3]] == meeting[0]]
+    involved = np.zeros(size, np.bool_)
+    involved[[memory for *_, memory in current]] = True
+    rows = np.flatnonzero(involved).tolist()
     start, end = graph.ends()
     taken = (graph.links.standing | graph.links.undone) & graph.links.related_as("related")
-    linked = {frozenset(pair) for pair in zip(start[taken].tolist(), end[taken].tolist(), strict=True)}
-    count = link_counts(graph, graph.links.made_by("facts"))
+    taken &= involved[start] & involved[end]
+    return Snapshot(
+        graph.memories.revision,
+        current,
+        dict(zip(rows, graph.memories.rank[rows].tolist(), strict=True)),
+        dict(zip(rows, link_counts(graph, graph.links.made_by("facts"))[rows].tolist(), strict=True)),
+        np.stack([start[taken], end[taken]], axis=1),
+    )
+
+
+def plan(snapshot: Snapshot) -> Plan[NewLink]:
+    """The rarest terms are served first."""
+    ranks, count = snapshot.ranks, dict(snapshot.counts)
+    sides: defaultdict[tuple[str, int], tuple[list[int], list[int]]] = defaultdict(lambda: ([], []))
+    for engram, term, starts, memory in snapshot.meetings:
+        sides[term, engram][starts].append(memory)
+    linked = set(map(frozenset, snapshot.linked.tolist()))
 
     links = []
     for _, (ending, starting) in sorted(sides.items(), key=lambda item: (len(item[1][0]) + len(item[1][1]), item[0])):
@@ -36,4 +63,4 @@ def plan(graph: Graph, meetings: list[tuple[int, str, bool, int]]) -> Plan[NewLi
                     linked.add(frozenset((one, other)))
                     count[one] += 1
                     count[other] += 1
-    return Plan(graph.memories.revision, links)
+    return Plan(snapshot.revision, links)

@@ -38,13 +38,10 @@ def unlinked_strongest_first(graph: Graph, pairs: Pairs, wanted: Mask) -> tuple[
     return left[order], right[order]
 
 
-def link_counts(graph: Graph, counted: Mask) -> list[int]:
+def link_counts(graph: Graph, counted: Mask) -> Rows:
     """For each live memory, how many of the counted links end at it or at one merged into it."""
     start, end = graph.ends()
-    counts: list[int] = np.bincount(
-        np.concatenate([start[counted], end[counted]]), minlength=len(graph.groups)
-    ).tolist()
-    return counts
+    return np.bincount(np.concatenate([start[counted], end[counted]]), minlength=len(graph.groups)).astype(np.int32)
 
 
 def related(start: int, end: int, maker: str) -> NewLink:

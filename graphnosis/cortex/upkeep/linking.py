@@ -27,14 +27,15 @@ def retire_links(write: Write, changes: Sequence[RetireLink]) -> None:
 def run_weaving(run: Run) -> Outcome:
     graph, _ = visible_graph(run.core)
     near = run.neighbours(graph, run.fresh(graph))
-    woven = run.core.compute(weaving.plan, graph, run.core.index.keys(graph.memories).normal, near)
+    woven = run.core.compute(weaving.plan, weaving.snapshot_of(graph, run.core.index.keys(graph.memories).normal, near))
     made = run.apply(woven.plan, link_writer("weave"))
     with run.core.write() as write:
         upkeep.add_unlinked_neighbours(write.conn, woven.left_unlinked)
     with run.core.read() as conn:
         meetings = told.meetings(conn, np.flatnonzero(run.fresh(graph)))
     if meetings:
-        made += run.apply(run.core.compute(fact_links.plan, visible_graph(run.core)[0], meetings), link_writer("weave"))
+        snapshot = fact_links.snapshot_of(visible_graph(run.core)[0], meetings)
+        made += run.apply(run.core.compute(fact_links.plan, snapshot), link_writer("weave"))
     return Outcome(len(made), f"{counted(len(made), 'link')} woven")
 
 
@@ -78,7 +79,7 @@ def run_reinforcement(run: Run) -> Outcome:
         snapshot = reinforcement.Snapshot(
             graph, list(waiting.values()), recalls.tallies(conn, recalled), recalls.disputed(conn, recalled)
         )
-    plan = core.compute(reinforcement.plan, snapshot)
+    plan = reinforcement.plan(snapshot)  # here, as sending the graph to the worker would cost more
     with core.write() as write:
         recalls.reinforce(write, waiting, *plan)
     return Outcome(
