@@ -5,7 +5,7 @@ import keyring
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QProgressBar, QWidget
 
 from graphnosis.cortex import backups, engrams, exporting, local_model, passphrase, settings, subscriptions
 from graphnosis.recall.encoder import files
@@ -232,3 +232,17 @@ def test_general_settings_take_effect(unlock, core, monkeypatch):
         False,
         [True],
     )
+
+
+def test_a_change_that_has_to_wait_shows_that_it_is_working(unlock, core):
+    driver = unlock()
+    driver.click("Settings")
+    driver.click("New engram")
+    driver.fill("Name", "Garden")
+    form = driver.front
+    with core.write():  # another process is writing
+        form.confirm.click()
+        driver.until(form.findChild(QProgressBar).isVisible)
+        assert "Cancel" not in driver.shown()
+    driver.settle()
+    assert [row.text for row in driver.rows("Engrams")] == ["Garden"]

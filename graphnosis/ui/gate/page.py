@@ -13,6 +13,7 @@ from graphnosis.ui.keeper import Opener
 from graphnosis.ui.presenters.gate import refusal
 from graphnosis.ui.tasks import Failed
 from graphnosis.ui.widgets.basics import STRETCH, Button, Label, Part, Picture, column, frame, refill, row
+from graphnosis.ui.widgets.busy import Busy
 
 Open = Callable[[Opener, Failed], None]
 
@@ -36,11 +37,11 @@ class Page(QWidget):
         focus: QWidget | None = None,
         width: int = 460,
     ) -> None:
-        self.problem = Label("", "danger", centred=True)
+        self.problem, self._busy = Label("", "danger", centred=True), Busy()
         self._submit, self._focus = submit, focus or submit
         head = (Picture("logo", 48), Label(title, "display", centred=True), Label(about, "muted", centred=True))
         self.setFocusProxy(None)  # type: ignore[arg-type]
-        refill(self._content, *head, *parts, self.problem, *([submit] if submit else []), *others)
+        refill(self._content, *head, *parts, self.problem, self._busy, *([submit] if submit else []), *others)
         self.problem.hide()
         self._card.setFixedWidth(width)
         if self._focus:
@@ -68,6 +69,7 @@ class OpeningPage(Page):
 
     def set_busy(self, busy: bool) -> None:
         self.problem.say("")
+        self._busy.set_busy(busy)
         self._card.setEnabled(not busy)
 
     def changeEvent(self, event: QEvent) -> None:

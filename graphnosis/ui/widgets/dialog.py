@@ -13,6 +13,7 @@ from graphnosis.cortex.core import Core
 from graphnosis.model.errors import GraphnosisError
 from graphnosis.ui.session import Session
 from graphnosis.ui.widgets.basics import STRETCH, Button, Choice, Label, Part, column, refill, row, shortcut
+from graphnosis.ui.widgets.busy import Busy
 from graphnosis.ui.widgets.focus import move_focus
 from graphnosis.ui.widgets.text import TextEditor
 
@@ -72,18 +73,24 @@ class Form(Dialog):
 
         def fail(error: GraphnosisError) -> None:
             if isValid(self):
-                self.confirm.setEnabled(True)
+                set_busy(False)
                 self.refuse(error)
             else:
                 session.complain(error)
 
+        def set_busy(on: bool) -> None:
+            busy.set_busy(on)
+            self.confirm.setEnabled(not on)
+            cancel.setText("Close" if on else "Cancel")  # the change goes on without the dialog
+
         def submit() -> None:
-            self.confirm.setEnabled(False)
+            set_busy(True)
             session.change(work(), said, finish, fail, undone)
 
-        session, cancel = self.session, Button("Cancel", self.reject)
+        session, cancel, busy = self.session, Button("Cancel", self.reject), Busy()
+        busy.setFixedWidth(100)
         self.confirm = Button(verb, submit, "danger" if danger else "primary")
-        self.present(*parts, buttons=(*extra, STRETCH, cancel, self.confirm))
+        self.present(*parts, buttons=(*extra, STRETCH, busy, cancel, self.confirm))
         if danger:
             cancel.setDefault(True)
             cancel.setFocus()
