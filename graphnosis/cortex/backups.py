@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from graphnosis.cortex.core import Core
+from graphnosis.cortex.job import Job
 from graphnosis.cortex.upkeep.running import Outcome, Run
 from graphnosis.model.errors import NotFoundError
 from graphnosis.model.times import Clock, iso_utc
@@ -25,8 +26,9 @@ class Backup:
     path: str
 
 
-def make(core: Core) -> Backup:
-    return _described(backups.back_up(core.database, core.clock(), "manual"))
+def make(core: Core, job: Job | None = None) -> Backup:
+    """A cancelled backup leaves nothing behind."""
+    return _described(backups.back_up(core.database, core.clock(), "manual", _followed_by(job or Job())))
 
 
 def listing(path: Path) -> list[Backup]:
@@ -55,8 +57,16 @@ def restore_key(path: Path, secret: str, clock: Clock = time.time) -> None:
 
 def run_daily_backup(run: Run) -> Outcome:
     now = run.core.clock()
-    backups.back_up(run.core.database, now, backups.DAILY)
+    backups.back_up(run.core.database, now, backups.DAILY, _followed_by(run.job))
     return Outcome(0, f"made and verified; {backups.thin(run.core.folder, now):,} old ones removed", noteworthy=True)
+
+
+def _followed_by(job: Job) -> backups.Copied:
+    def copied(done: int, total: int) -> None:
+        job.report("Copying the cortex" if done < total else "Verifying the backup", done, total)
+        job.check()
+
+    return copied
 
 
 def _described(backup: backups.Backup) -> Backup:

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
@@ -30,6 +31,9 @@ _UNFINISHED = "unfinished"
 # The newest daily backup of each of so many days, weeks and months is kept.
 _KEPT = {"%Y-%j": 7, "%G-%V": 4, "%Y-%m": 12}
 _BEFORE_A_CHANGE_KEPT = 90 * DAY
+_PAGES_A_STEP = 1000
+
+Copied = Callable[[int, int], None]  # told the pages copied and their total; it stops the copy by raising
 
 
 class Backup(NamedTuple):
@@ -55,7 +59,7 @@ def free_name(cortex: Path, now: float, reason: str) -> str:
     return f"{stamp}{f'.{max(taken) + 1}' if taken else ''}-{reason}"
 
 
-def back_up(database: Database, now: float, reason: str) -> Backup:
+def back_up(database: Database, now: float, reason: str, copied: Copied = lambda *_: None) -> Backup:
     """A backup gets its name only once it has been verified."""
     cortex = database.path.parent
     draft = cortex / BACKUPS / _UNFINISHED
@@ -64,13 +68,15 @@ def back_up(database: Database, now: float, reason: str) -> Backup:
         with folder_lock(cortex, "backup"):
             read_key_file(cortex / KEY_FILE)
             with database.read() as conn:
-                copy_into(draft, conn, database.data_key, (cortex / KEY_FILE).read_bytes())
+                copy_into(draft, conn, database.data_key, (cortex / KEY_FILE).read_bytes(), copied)
             folder = draft.rename(draft.with_name(free_name(cortex, now, reason)))
             sync_folder(folder.parent)
     return next(backup for backup in listing(cortex) if backup.folder == folder)
 
 
-def copy_into(folder: Path, source: Connection, data_key: bytes, key_file: bytes) -> None:
+def copy_into(
+    folder: Path, source: Connection, data_key: bytes, key_file: bytes, copied: Copied = lambda *_: None
+) -> None:
     """Leaves a verified database and its key file in a new folder, or nothing."""
     shutil.rmtree(folder, ignore_errors=True)
     try:
@@ -78,14 +84,16 @@ def copy_into(folder: Path, source: Connection, data_key: bytes, key_file: bytes
         write_private(folder / KEY_FILE, key_file)
         write_private(folder / DATABASE, b"")
         with naming_database_errors():
+            column(source, "SELECT count(*) FROM sqlite_schema")  # starts the view, so no write restarts the copy
             # A copy seals every page anew, forged ones too. The second look rules out a page being rewritten.
             if all(column(source, "PRAGMA cipher_integrity_check") for _ in range(2)):
                 raise DamagedCortexError("The database to be copied is damaged: a page fails authentication.")
             with closing(connect(folder / DATABASE, data_key)) as copy:
-                source.backup(copy)
+                source.backup(copy, pages=_PAGES_A_STEP, progress=lambda _, left, total: copied(total - left, total))
             with closing(connect(folder / DATABASE, data_key)) as copy:
                 if column(copy, "PRAGMA cipher_integrity_check") or column(copy, "PRAGMA quick_check") != ["ok"]:
                     raise DamagedCortexError("The copy failed its check, so the database that it came from is damaged.")
+        copied(1, 1)  # a last chance to stop, since checking takes as long as copying
         sync_folder(folder)
     except BaseException:
         shutil.rmtree(folder, ignore_errors=True)

@@ -86,14 +86,15 @@ def peers(figures, records):
         )
 
 
-def import_records(figures, folder, records):
-    def graphnosis(*arguments):
-        command = [sys.executable, "-m", "graphnosis", *arguments, "--cortex", folder]
-        subprocess.run(command, env=os.environ | {"GRAPHNOSIS_PASSPHRASE": PASSPHRASE}, check=True, capture_output=True)
+def graphnosis(figures, command, folder, *arguments):
+    line = [sys.executable, "-m", "graphnosis", command, *arguments, "--cortex", folder]
+    with figures.timing(command):
+        subprocess.run(line, env=os.environ | {"GRAPHNOSIS_PASSPHRASE": PASSPHRASE}, check=True, capture_output=True)
 
-    graphnosis("init")
-    with figures.timing("import"):
-        graphnosis("import", records)
+
+def import_records(folder, records):
+    graphnosis(Stopwatch(), "init", folder)
+    return apart(graphnosis, "import", folder, records)
 
 
 def first_scan(figures, folder):
@@ -148,7 +149,7 @@ def daily_use(figures, folder, records):
 
 def report(data, size, work):
     apart(make_inputs, data, size, work)
-    imported = apart(import_records, work / "cortex", work / "corpus.jsonl")
+    imported = import_records(work / "cortex", work / "corpus.jsonl")
     print(f"{size:,} memories. Import: {imported['import']:.1f} s, {imported['MB']:.0f} MB", flush=True)
     if size <= PEERS_UP_TO:
         shutil.copytree(work / "cortex", work / "copy")
@@ -167,7 +168,7 @@ def report(data, size, work):
         return
     split = apart(first_scan_with_worker, work / "copy")
     print(f"First scan with the window's worker process: {split['scan']:.1f} s, {split['MB']:.0f} MB in all")
-    apart(import_records, work / "logs", work / "logs.jsonl")
+    import_records(work / "logs", work / "logs.jsonl")
     logs = apart(first_scan, work / "logs")
     print(
         f"10,000 daily logs: {logs['scan']:.1f} s, {logs['scan'] / scan:.2f} of the first scan, {logs['cards']} cards"

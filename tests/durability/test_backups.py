@@ -6,7 +6,14 @@ import pytest
 
 from graphnosis.cortex import backups, passphrase
 from graphnosis.cortex import core as cortex
-from graphnosis.model.errors import DamagedCortexError, NotFoundError, StorageError, WrongPassphraseError
+from graphnosis.cortex.job import Job
+from graphnosis.model.errors import (
+    CancelledError,
+    DamagedCortexError,
+    NotFoundError,
+    StorageError,
+    WrongPassphraseError,
+)
 from graphnosis.model.times import DAY
 from graphnosis.store import backups as stored
 from graphnosis.store import migrations
@@ -26,6 +33,28 @@ def backup(core):
     made = backups.make(core)
     save(core, NEW)
     return made
+
+
+def test_a_cancelled_backup_leaves_nothing(core):
+    job = Job(lambda progress: job.cancel())
+    with pytest.raises(CancelledError):
+        backups.make(core, job)
+    assert list((core.folder / "backups").glob("*/*")) == []
+
+
+def test_saves_during_a_backup_do_not_restart_it(core, monkeypatch):
+    monkeypatch.setattr(stored, "_PAGES_A_STEP", 40)
+    save(core, OLD)
+    steps = []
+
+    def save_meanwhile(progress):
+        if progress.step == "Copying the cortex":
+            assert progress.done not in steps
+            steps.append(progress.done)
+            save(core, f"Note {progress.done}.")
+
+    assert texts_in(backups.make(core, Job(save_meanwhile)).path) == [OLD]
+    assert steps
 
 
 def test_a_backup_is_a_cortex_that_opens_with_the_keys_of_its_day(core, backup, template):

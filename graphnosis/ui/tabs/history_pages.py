@@ -54,7 +54,7 @@ class BackupsPage(Tab):
                 self.invalidate()
 
         if not self.session.running(_BACKING_UP):
-            self.session.start_job(_BACKING_UP, lambda core, _: backups.make(core), done)
+            self.session.start_job(_BACKING_UP, backups.make, done)
 
     def _ask_to_restore(self, chosen: Row) -> None:
         backup, doorway = chosen.subject, Doorway.of(self)
