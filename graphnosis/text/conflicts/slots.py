@@ -25,6 +25,7 @@ _ONE_OF = {
     ("live", "in"), ("live", "at"), ("reside", "in"), ("bear", "in"), ("base", "in"), ("locate", "in"),
     ("headquarter", "in"), ("headquartered", "in"), ("marry", "to"), ("report", "to"), ("die", "in"),
 }  # fmt: skip
+_LISTED_LINE_BY_LINE = frozenset(("author", "founder"))
 _BOUNDS = ("about", "around", "from", "between", "within", "near")
 
 
@@ -75,6 +76,8 @@ def _named_value(clause: Clause, stems: list[str]) -> tuple[int, int] | None:
         is_open = clause.tense != "past" or stems[verb_at] != "live"
         return _phrase(terms, verb_at + 1, names_only=True) if is_open else None
     if clause.verb not in ("is", "are", "am", ":"):
+        return None
+    if clause.verb == ":" and stems[verb_at - 1] in _LISTED_LINE_BY_LINE:
         return None
     if terms[verb_at].link:  # "The office is in Oslo", but not "Ana is in Oslo", who travels
         is_thing = not terms[verb_at - 1].stem.startswith("@") and terms[verb_at - 1].word.islower()
