@@ -10,7 +10,7 @@ from graphnosis.cortex import health, settings
 from graphnosis.cortex.core import Core
 from graphnosis.cortex.job import Job, taking_turns
 from graphnosis.cortex.upkeep.catalogue import PASSES, find_pass
-from graphnosis.cortex.upkeep.running import Outcome, Pass, Run
+from graphnosis.cortex.upkeep.running import Outcome, Pass, Run, counted
 from graphnosis.model.errors import CancelledError, DamagedCortexError, GraphnosisError, InvalidInputError, LockedError
 from graphnosis.model.records import PassResult, ScanReport
 from graphnosis.store import history, upkeep
@@ -103,16 +103,19 @@ class _Sweep:
             # Only our own messages are known to be free of memory text.
             error = str(failure) if isinstance(failure, GraphnosisError) else f"unexpected {type(failure).__name__}"
             outcome = Outcome(0, f"failed: {error}")
+        changes, summary = earlier.changes + outcome.changes, outcome.summary
+        if earlier.changes and not error:
+            summary = f"{counted(changes, 'change')}, made a slice at a time"
         with core.write() as write:
             if error:
-                after = before._replace(attempted=write.now, failures=before.failures + 1, result=outcome.summary)
+                after = before._replace(attempted=write.now, failures=before.failures + 1, result=summary)
             else:
                 completed = write.now if until is None else before.completed
-                after = PassHistory(max(run.until, run.since), completed, write.now, 0, outcome.summary)
+                after = PassHistory(max(run.until, run.since), completed, write.now, 0, summary)
             upkeep.save_history(write.conn, each.name, after)
             if error or outcome.changes or outcome.noteworthy:
                 upkeep.report(write.conn, Activity(write.now, each.title, outcome.summary, bool(error)))
         seconds = round(earlier.seconds + time.perf_counter() - started, 3)
-        self.results[each.name] = PassResult(earlier.changes + outcome.changes, seconds, outcome.summary, error)
+        self.results[each.name] = PassResult(changes, seconds, summary, error)
         for notice in outcome.notices:
             self._notify(notice)
