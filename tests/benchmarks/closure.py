@@ -54,7 +54,7 @@ def main(data):
         records, folder = Path(scratch) / "nouns.jsonl", Path(scratch) / "cortex"
         told = [f"Every {a} is a {b}." for a, b in kinds] + [f"{a.upper()} is a {b}." for a, b in instances]
         write_records(records, told)
-        apart(import_records, folder, records)
+        import_records(folder, records)
         ours, theirs = apart(close, folder), apart(peer, kinds + instances)
         print(f"{ours['facts']} in {ours['ticks']} ticks: {ours['seconds']:.1f} s, {ours['MB']:.0f} MB")
         print(

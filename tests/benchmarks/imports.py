@@ -1,6 +1,6 @@
 """Large imports through the real command line: `python -m tests.benchmarks.imports DATA_FOLDER`.
 
-The inputs are generated in a temporary folder inside DATA_FOLDER, which needs 1.5 GB free. POSIX only.
+The inputs are generated in a temporary folder inside DATA_FOLDER, which needs 1.5 GB free. Linux only.
 """
 
 import json
@@ -17,6 +17,7 @@ from typing import NamedTuple
 
 from graphnosis.cortex import core as cortex
 from graphnosis.cortex import engrams, history, memories, polling, subscriptions
+from tests.benchmarks.footprint import peaks
 
 PASSPHRASE = "benchmark passphrase"
 CHATS, TURNS, EXPORT_BYTES = 4000, 4, 1000**3
@@ -80,12 +81,11 @@ def start(core, *arguments):
 
 def run(core, *arguments):
     began = time.perf_counter()
-    with start(core, *arguments) as process:
+    with peaks() as megabytes, start(core, *arguments) as process:
         output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, output[:500]
-    peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Run(json.loads(output), time.perf_counter() - began, peak / 1e6)
+    assert process.returncode == 0, output[:500]
+    del megabytes[os.getpid()]
+    return Run(json.loads(output), time.perf_counter() - began, sum(megabytes.values()))
 
 
 def saved(core):
@@ -151,7 +151,6 @@ def main(data):
         write_chats(chats := folder / "conversations.json")
         write_vault(vault := folder / "vault")
         with fresh("a") as whole, fresh("b") as killed, fresh("c") as notes, fresh("d") as resumed, fresh("e") as empty:
-            # A child's peak starts at its parent's size, so the comparisons, which are large, come last.
             size = f"ChatGPT export of {chats.stat().st_size / 1e9:.2f} GB"
             import_whole_and_killed(size, chats, CHATS * TURNS, whole, killed)
             import_whole_and_killed(f"Vault of {NOTES:,} notes", vault, NOTES * PARAGRAPHS, notes, resumed)

@@ -152,6 +152,7 @@ CREATE TABLE source_titles (
     source_id INTEGER NOT NULL REFERENCES sources,
     PRIMARY KEY (title, source_id)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX source_titles_by_source ON source_titles (source_id);
 
 CREATE TABLE wiki_references (
     memory_id INTEGER NOT NULL REFERENCES memories,
@@ -174,6 +175,7 @@ CREATE TABLE cards (
     pending INTEGER NOT NULL DEFAULT 1
 ) STRICT;
 CREATE INDEX cards_pending ON cards (kind, score) WHERE pending;
+CREATE INDEX cards_by_subject ON cards (subject) WHERE subject IS NOT NULL;
 
 CREATE TABLE card_members (
     id        INTEGER PRIMARY KEY AUTOINCREMENT,  -- the lowest of a card is its first

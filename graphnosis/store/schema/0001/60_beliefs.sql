@@ -102,3 +102,4 @@ CREATE TABLE quotations (
     quoted_memory INTEGER REFERENCES memories,
     quoted_belief INTEGER REFERENCES beliefs ON DELETE CASCADE
 ) STRICT;
+CREATE INDEX quotations_by_memory ON quotations (memory_id);

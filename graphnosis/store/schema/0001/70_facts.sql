@@ -57,3 +57,4 @@ CREATE TABLE blocked_facts (
     object    TEXT NOT NULL,
     undone    INTEGER NOT NULL DEFAULT 0
 ) STRICT;
+CREATE INDEX blocked_facts_by_key ON blocked_facts (engram_id, key);
