@@ -21,6 +21,7 @@ SHORTEST_INSIDE = 4
 _INSIDE_JACCARD = 2500
 _INSIDE_COSINE = 6500
 _SAME_MATTER_COSINE = 5000
+_WORDS_IN_A_STEP = 6
 _TABLE_ROW_OR_NAME = re.compile(r"\|[^\n]*\||`[^`\n]*`")
 
 
@@ -32,8 +33,9 @@ class Resemblance(NamedTuple):
 
 
 class _Read(NamedTuple):
+    plain: str
     words: str
-    leans: bool
+    content: list[str]
 
 
 def may_resemble(jaccard: Rows, cosine: Rows) -> Mask:
@@ -46,6 +48,7 @@ class Judge:
     def __init__(self, said: Mapping[int, Utterance]) -> None:
         self._said = said
         self._texts: dict[str, _Read] = {}
+        self._leaning: dict[str, bool] = {}
 
     def worth_asking(self, pair: Resemblance) -> bool:
         one, other = self._said[pair.one], self._said[pair.other]
@@ -53,20 +56,22 @@ class Judge:
             return False
         if pair.cosine >= NEAR_COSINE:
             return True
-        if pair.jaccard >= JACCARD and self._share_content(one, other, pair.cosine):
+        if pair.jaccard >= JACCARD and self._share_matter(one, other, pair.cosine):
             return True
         shorter, longer = sorted((self._read(one).words, self._read(other).words), key=len)
         return shorter in longer or mostly_shared_sentences(one.text, other.text)
 
-    def _share_content(self, one: Utterance, other: Utterance, cosine: int) -> bool:
+    def _share_matter(self, one: Utterance, other: Utterance, cosine: int) -> bool:
         """False for texts that share little but grammar, and for two steps of a chain: "Dogs are mammals" and
         "Mammals are animals"."""
-        stop = word_set("stop")
-        first, second = ([w for w in self._read(said).words.split() if w not in stop] for said in (one, other))
+        is_near = cosine >= _SAME_MATTER_COSINE
+        if is_near and max(one.text.count(" "), other.text.count(" ")) >= _WORDS_IN_A_STEP:
+            return True
+        first, second = self._read(one).content, self._read(other).content
         ours, theirs = set(first), set(second)
         if 3 * len(ours & theirs) > len(ours | theirs) or ours <= theirs or theirs <= ours:
             return True
-        return cosine >= _SAME_MATTER_COSINE and first[-1] != second[0] and first[0] != second[-1]
+        return is_near and first[-1] != second[0] and first[0] != second[-1]
 
     def _context_allows(self, one: Utterance, other: Utterance) -> bool:
         if one[1:] == other[1:]:
@@ -77,12 +82,18 @@ class Judge:
         if not are_same_entry(one.heading, other.heading):
             return False
         if one.speaker == other.speaker and one.heading.casefold().split() != other.heading.casefold().split():
-            return not (self._read(one).leans or self._read(other).leans)
+            return not (self._leans(one) or self._leans(other))
         return may_ask(one, other)
+
+    def _leans(self, said: Utterance) -> bool:
+        if said.text not in self._leaning:
+            plain = self._read(said).plain
+            self._leaning[said.text] = leans(plain, words(plain))
+        return self._leaning[said.text]
 
     def _read(self, said: Utterance) -> _Read:
         if said.text not in self._texts:
             plain = plain_text(said.text)
-            found = words(plain)
-            self._texts[said.text] = _Read(f" {' '.join(found)} ", leans(plain, found))
+            found, stop = words(plain), word_set("stop")
+            self._texts[said.text] = _Read(plain, f" {' '.join(found)} ", [word for word in found if word not in stop])
         return self._texts[said.text]

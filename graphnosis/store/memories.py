@@ -191,7 +191,9 @@ def forgotten_with(conn: Connection, memory: int) -> list[int]:
 
 
 def moved_since(conn: Connection, ids: Iterable[int], revision: int) -> set[int]:
-    return set(column(conn, f"SELECT id FROM memories WHERE id IN {EACH} AND version > ?", id_list(ids), revision))
+    # Through the index of revisions, since usually few rows have changed and many are asked about.
+    moved = column(conn, "SELECT id FROM memories WHERE revised > ?1 AND version > ?1", revision)
+    return set(moved).intersection(ids) if moved else set()
 
 
 def in_engram(conn: Connection, engram: int) -> list[int]:

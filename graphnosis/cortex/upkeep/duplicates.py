@@ -1,5 +1,7 @@
 """The duplicates pass: merge what is proven, then ask about what still looks alike."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 from graphnosis.cortex.graph import visible_graph
 from graphnosis.cortex.upkeep.running import Outcome, Run, counted
 from graphnosis.model.plan import AskAbout, Merge
@@ -9,7 +11,9 @@ from graphnosis.store import merges as stored_merges
 
 
 def run_duplicates(run: Run) -> Outcome:
-    proven = _merge_proven(run)
+    with ThreadPoolExecutor(1) as loader:  # look-alikes need the vectors, which load on the other core meanwhile
+        loader.submit(run.core.index.vectors, run.core.index.memories())
+        proven = _merge_proven(run)
     run.job.check()
     asked = _ask_about_lookalikes(run)
     merged = sum(isinstance(change, Merge) for change in proven)

@@ -16,7 +16,7 @@ from graphnosis.store import memories
 from graphnosis.store.journal import Write
 
 # A batch is one transaction, which a person's save may have to wait for.
-_BATCH = 2500
+_BATCH = 5000
 
 
 class Outcome(NamedTuple):
