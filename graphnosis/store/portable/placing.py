@@ -40,6 +40,11 @@ def _digest(*parts: object) -> bytes:
     return hashlib.blake2b(repr(parts).encode(), digest_size=16).digest()
 
 
+def _origin(locator: object, imported_as: object, key: object, engram: object, forgotten: object) -> bytes:
+    """Where a source was read from. One whose key was erased is told from others by what is left."""
+    return _digest(locator, imported_as, key, *(() if key is not None else (engram, bool(forgotten))))
+
+
 def _content(values: Record) -> tuple[str, ...]:
     return tuple(values[name] for name in _CONTENT)
 
@@ -67,6 +72,13 @@ class Placer:
                 instant = _digest(home, _written(saved_at), name, kind, key, *content)
                 self._at_instant[instant].append(_Held(row, source))
             self._texts.add(_digest(content[0]))
+        # Not an index in the database: keys are random, so it would slow every large import.
+        self._from_origin: defaultdict[bytes, list[int]] = defaultdict(list)
+        for row, *origin in conn.execute(
+            """SELECT s.id, locator, c.engram, key, engram_id, forgotten
+               FROM sources s JOIN scopes c ON c.id = scope_id ORDER BY s.id"""
+        ):
+            self._from_origin[_origin(*origin)].append(row)
 
     def may_have(self, values: Record) -> bool:
         """If so, analysing its text ahead of the transaction is likely to be wasted."""
@@ -183,15 +195,9 @@ class Placer:
         return self._adopt_by_scope(described, taken)
 
     def _adopt_by_scope(self, described: Record, taken: Iterable[int]) -> None:
-        if described["locator"] is not None:
-            found = self._ledger.conn.execute(
-                """SELECT s.id FROM scopes c JOIN sources s INDEXED BY sources_by_key ON scope_id = c.id
-                   WHERE locator = :locator AND c.engram = :imported_as AND key IS :key
-                     AND (key IS NOT NULL OR (engram_id = :engram_id AND forgotten = :forgotten)) ORDER BY s.id""",
-                {name: described[name] for name in ("locator", "imported_as", "key", "engram_id", "forgotten")},
-            )
-            if free := [row for (row,) in found if row not in taken]:
-                self._adopt(described, free[0])
+        origin = _origin(*map(described.get, ("locator", "imported_as", "key", "engram_id", "forgotten")))
+        if free := [row for row in self._from_origin.get(origin, ()) if row not in taken]:
+            self._adopt(described, free[0])
 
     def _adopt(self, described: Record, source: int) -> None:
         self._ledger.rows["sources"][described["id"]] = source

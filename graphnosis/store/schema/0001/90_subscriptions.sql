@@ -27,4 +27,3 @@ CREATE TABLE watched_files (
 
 -- Beliefs that came in an export whose record of their history is still to be read.
 CREATE TABLE awaiting_history (belief_id INTEGER PRIMARY KEY REFERENCES beliefs ON DELETE CASCADE) STRICT;
-CREATE INDEX sources_by_key ON sources (scope_id, key) WHERE scope_id IS NOT NULL;
