@@ -30,6 +30,7 @@ def chatgpt_export():
 
 
 def main(folder):
+    folder.mkdir(parents=True, exist_ok=True)
     files = {
         "records.jsonl": (json.dumps({"text": text}) + "\n" for text in sentences()),
         "records.csv": ("text,source\n", *(f"{text},log\n" for text in sentences())),
