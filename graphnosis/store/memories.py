@@ -193,7 +193,7 @@ def forgotten_with(conn: Connection, memory: int) -> list[int]:
 def moved_since(conn: Connection, ids: Iterable[int], revision: int) -> set[int]:
     # Through the index of revisions, since usually few rows have changed and many are asked about.
     moved = column(conn, "SELECT id FROM memories WHERE revised > ?1 AND version > ?1", revision)
-    return set(moved).intersection(ids) if moved else set()
+    return set(moved).intersection(ids)
 
 
 def in_engram(conn: Connection, engram: int) -> list[int]:

@@ -19,7 +19,7 @@ def hold_back_full_collections() -> None:
 def collect_when_quiet(window: MainWindow) -> QTimer:
     def collect() -> None:
         session = window.session
-        if session is None or not (session.jobs or session.background.progress):
+        if session is None or not session.busy:
             gc.collect()
 
     timer = QTimer(window)

@@ -79,6 +79,11 @@ class Session(QObject):
         self._every(_PROGRESS_MS, self._pass_on_progress)
         self._every(_POLL_MS, self._poll_in_turn)
 
+    @property
+    def busy(self) -> bool:
+        """Whether a job or a scheduled pass is running."""
+        return bool(self.jobs or self.background.progress)
+
     def read(
         self,
         owner: QObject,
@@ -221,7 +226,7 @@ class Session(QObject):
             self.written.emit()
 
     def _pass_on_progress(self) -> None:
-        busy = bool(self.jobs or self.background.progress)
+        busy = self.busy
         if busy or self._was_busy:
             self.progressed.emit()
         self._was_busy = busy

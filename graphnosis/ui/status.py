@@ -6,7 +6,7 @@ from graphnosis.ui.session import Session
 def status_of(session: Session | None) -> str:
     if session is None:
         return "Locked"
-    if session.jobs or session.background.progress:
+    if session.busy:
         return "Working"
     if not session.tending:
         return "Tended by another process"
